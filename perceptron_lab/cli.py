@@ -93,7 +93,7 @@ def _run(options: argparse.Namespace, for_jupyter: list[str]) -> int:
 
         return start(options.folder, for_jupyter)
     if options.command == "check":
-        from .grading.rehearsal import check_notebooks
+        from .grading.check import check_notebooks
 
         return check_notebooks(options.notebooks)
 
@@ -102,19 +102,12 @@ def _run(options: argparse.Namespace, for_jupyter: list[str]) -> int:
     lessons = options.lessons and tuple(sorted({n for group in options.lessons for n in group}))
     selection = Selection(options.exercises, lessons)
     if options.command == "grade":
-        from .grading.grade import grade
+        from .grading.grade import Options, grade
 
-        return grade(
-            options.submissions,
-            options.out,
-            selection,
-            options.allow_unconfined,
-            options.jobs,
-            options.gradebook,
-            options.column,
-        )
+        rest = Options(options.allow_unconfined, options.jobs, options.gradebook, options.column)
+        return grade(options.submissions, options.out, selection, rest)
     if options.command == "gradescope":
-        from .grading.gradescope import write_autograder
+        from .grading.report.gradescope import write_autograder
 
         return write_autograder(options.zip, selection, options.allow_unconfined)
     from .lab import write_handouts

@@ -5,14 +5,16 @@ from html import escape
 
 import numpy as np
 
-from .exercises.judge import Result
+from .exercises.judge import Result, Status
 
 BADGES = {
-    "passed": ("✓", "#00a077"),
-    "wrong": ("✗", "#d1509b"),
-    "error": ("!", "#d98a00"),
-    "not attempted": ("○", "#858585"),
+    Status.PASSED: ("✓", "#00a077"),
+    Status.WRONG: ("✗", "#d1509b"),
+    Status.ERROR: ("!", "#d98a00"),
+    Status.BLANK: ("○", "#858585"),
+    Status.UNCHECKED: ("?", "#2b8cd6"),
 }
+TICKS = {True: "✓", False: "✗", None: "?"}
 
 
 def points_text(points: float, out_of: float) -> str:
@@ -25,9 +27,9 @@ def headline(result: Result) -> str:
 
 
 def _parts(result: Result) -> str:
-    if len(result.parts) < 2 or result.status == "passed":
+    if len(result.parts) < 2 or result.status is Status.PASSED:
         return ""
-    return "   ".join(f"{'✓' if passed else '✗'} {name}" for name, passed in result.parts)
+    return "   ".join(f"{TICKS[passed]} {name}" for name, passed in result.parts)
 
 
 def result_text(result: Result) -> str:
@@ -76,6 +78,6 @@ def _picture(result: Result) -> str:
 
 def total_text(results: Iterable[Result]) -> str:
     results = list(results)
-    passed = sum(result.status == "passed" for result in results)
+    passed = sum(result.status is Status.PASSED for result in results)
     points = points_text(sum(r.points for r in results), sum(r.max_points for r in results))
     return f"{passed} of {len(results)} exercises passed, {points}"

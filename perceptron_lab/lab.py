@@ -9,15 +9,9 @@ import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
+from .course.catalogue import lesson_files
 from .exercises.course import Course
 from .exercises.handouts import filled
-
-
-def lesson_files() -> list[Path]:
-    """The lessons as shipped: inside the installed package, or beside it in a checkout."""
-    package = Path(__file__).parent
-    folder = package / "notebooks"
-    return sorted((folder if folder.is_dir() else package.parent / "notebooks").glob("0*.ipynb"))
 
 
 def copy_lessons(folder: Path) -> list[Path]:

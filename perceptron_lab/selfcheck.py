@@ -9,11 +9,11 @@ from typing import Any
 
 from . import feedback
 from .exercises.attempt import attempt
-from .exercises.course import PRACTICE_SEED, bundled_course
+from .exercises.course import bundled_course
 from .exercises.definition import Exercise
 from .exercises.handouts import decode_examples
-from .exercises.judge import Result, judge
-from .exercises.keys import Key, define_here, make_key
+from .exercises.judge import Result, Status, judge
+from .exercises.keys import PRACTICE_SEED, Key, define_here, make_key
 
 SECONDS = 1.0  # of CPU time for each part of an exercise; the grader allows more
 
@@ -110,7 +110,7 @@ def progress(lesson: int) -> Message:
         raise ValueError(f"There is no lesson {lesson!r}. Give its number, as in progress(1).")
     keys = _examples[lesson].values() if lesson in _examples else bundled
     results = [_judged(key, namespace.get(key.id)) for key in keys]
-    status = "passed" if all(r.status == "passed" for r in results) else "not attempted"
+    status = Status.PASSED if all(r.status is Status.PASSED for r in results) else Status.BLANK
     title = f"Lesson {lesson}: {feedback.total_text(results)}"
     return _listing(feedback.BADGES[status][1], title, list(map(feedback.headline, results)))
 

@@ -38,7 +38,7 @@ def test_check_shows_what_the_grader_sees(tmp_path):
     wrong = notebook(3, update="def update(x, y, w, b, rate):\n    print('\\x1b[2J')\n    return v")
     write_files(tmp_path, {"mine.ipynb": wrong, "cut.ipynb": "{"})
     code, said = run("check", tmp_path / "mine.ipynb")
-    assert code == 0 and "line 3: return v" in said and "\x1b" not in said
+    assert code == 1 and "line 3: return v" in said and "\x1b" not in said
     assert (
         "3 of 4 exercises passed, 9 of 12 points" in said and "words, for your instructor" in said
     )

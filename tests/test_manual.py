@@ -22,7 +22,7 @@ PAGES = {page.stem: page for page in [ROOT / "README.md", *ROOT.glob("docs/*.md"
 def follow(page, folder):
     """Do as a page says in `folder`, given the files that it supposes. Returns all that is said."""
     class_zip = zipped({f"ada/{lesson}.ipynb": notebook(lesson) for lesson in (1, 3)})
-    gradebook = "Student,ID,SIS Login ID,Perceptron (1)\nAda,1,ada,\n"
+    gradebook = "Student,ID,SIS Login ID,Perceptron (1)\nPoints Possible,,,10\nAda,1,ada,\n"
     given = {"submissions.zip": class_zip, "01_model.ipynb": notebook(), "gradebook.csv": gradebook}
     write_files(folder, given)
     transcript = ""

@@ -9,6 +9,7 @@ import functools
 import inspect
 import io
 import linecache
+import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
@@ -104,7 +105,8 @@ def _run(
             watch = new_watch()
             report["parts"].append(outcomes := [])
             for case in cases:
-                outcomes.append(call(function, case, watch))
+                with _no_figures():
+                    outcomes.append(call(function, case, watch))
                 if watch.borrowed:
                     return {"borrowed": watch.borrowed, "stand_ins": report["stand_ins"]}
                 if watch.stopped_at:
@@ -126,6 +128,24 @@ def _swapped(namespace: dict[str, Any], values: dict[str, Any]) -> Iterator[None
         for name in values:
             namespace.pop(name, None)
         namespace.update(saved)
+
+
+@contextlib.contextmanager
+def _no_figures() -> Iterator[None]:
+    """An answer may plot, but nobody wants a figure for each case."""
+    plt = sys.modules.get("matplotlib.pyplot")
+    if not plt:
+        yield
+        return
+    earlier = set(plt.get_fignums())
+
+    def close(*arguments: Any, **keywords: Any) -> None:
+        for number in set(plt.get_fignums()) - earlier:
+            plt.close(number)
+
+    with _swapped(vars(plt), {"show": close, "pause": close}):
+        yield
+    close()
 
 
 class _Printed(io.TextIOBase):
@@ -167,7 +187,8 @@ def _still(argument: Any, packed: Any) -> bool:
 
 def describe(error: BaseException, namespace: dict[str, Any]) -> Report:
     """An exception, and the last of the student's own lines that it passed through."""
-    report = {"error": traceback.format_exception_only(error)[-1].strip()[:300]}
+    report: Report = {"error": traceback.format_exception_only(error)[-1].strip()[:300]}
+    report["kind"] = type(error).__name__
     for frame, line in traceback.walk_tb(error.__traceback__):
         if frame.f_globals is namespace:
             report |= _where(frame.f_code.co_filename, line)

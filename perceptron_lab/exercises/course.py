@@ -19,7 +19,6 @@ LESSONS = {
     5: "xor",
     6: "real_data",
 }
-PRACTICE_SEED = 0  # the public cases that `check` uses
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,10 @@ class Course:
     @property
     def written(self) -> list[Written]:
         return [q for q in self.questions.values() if isinstance(q, Written)]
+
+    @property
+    def lessons_of(self) -> dict[str, int]:
+        return {name: question.lesson for name, question in self.questions.items()}
 
     @property
     def total(self) -> float:

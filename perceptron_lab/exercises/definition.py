@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import importlib
 import inspect
 import re
 import textwrap
@@ -103,6 +104,12 @@ class Exercise:
             raise ValueError(f"{self.id} needs a docstring: it tells the student what to write.")
         if not self.parts or not all(part.cases or part.edge_cases for part in self.parts):
             raise ValueError(f"{self.id} needs at least one Part, and every Part needs cases.")
+        for place in self.forbids:
+            if not _is_in_package(place):
+                raise ValueError(
+                    f"{self.id} forbids {place!r}, which is not in the package. Write a module, "
+                    'as "learning", or a module and its function, as "geometry:radius".'
+                )
 
     @property
     def id(self) -> str:
@@ -116,8 +123,9 @@ class Exercise:
     def _head(self) -> str:
         parameters = inspect.signature(self.solution).parameters.values()
         bare = ", ".join(str(p.replace(annotation=p.empty)) for p in parameters)
-        text = inspect.cleandoc(self.solution.__doc__ or "")
-        docstring = f'"""{text}\n"""' if "\n" in text else f'"""{text}"""'
+        text = inspect.cleandoc(self.solution.__doc__ or "").replace('"""', "'''")
+        text += "\n" * ("\n" in text or text.endswith(('"', "\\")))
+        docstring = "r" * ("\\" in text) + f'"""{text}"""'
         return f"def {self.id}({bare}):\n{textwrap.indent(docstring, '    ')}\n"
 
     @functools.cached_property
@@ -157,6 +165,17 @@ def define(source: str, names: Mapping[str, Any]) -> Callable[..., Any]:
     exec(source, scope := dict(names), defined)
     scope.update(defined)
     return defined.popitem()[1]
+
+
+def _is_in_package(place: str) -> bool:
+    module, _, name = f"perceptron_lab.{place}".partition(":")
+    try:
+        found = functools.reduce(
+            getattr, re.findall(r"[^.]+", name), importlib.import_module(module)
+        )
+    except (ImportError, AttributeError):
+        return False
+    return getattr(found, "__module__", module) == module
 
 
 def _body(function: Callable[..., Any]) -> str:

@@ -1,4 +1,4 @@
-"""Write a course's exercises into the lesson notebooks, blank or solved, and read answers back.
+"""Write a course's exercises into the lesson notebooks, blank or solved.
 
 A lesson holds an exercise as up to three cells, with the ids task-, answer- and check-<exercise>.
 Ids are used only for writing: what students hand in is read by its text alone.
@@ -9,14 +9,14 @@ import copy
 import json
 import re
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from .attempt import attempt
-from .course import PRACTICE_SEED, Course, bundled_course
+from .course import Course, bundled_course
 from .definition import Exercise, Written
-from .judge import judge
-from .keys import VERIFIER_NAMES, Key, define_here, make_key
+from .judge import Status, judge
+from .keys import PRACTICE_SEED, VERIFIER_NAMES, Key, define_here, example_key, make_key
 
 Cell = dict[str, Any]
 
@@ -92,7 +92,7 @@ def _examples_cell(lesson: int, course: Course) -> Cell:
     for exercise in course.exercises:
         data[exercise.id] = course.points[exercise.id]
         if exercise.id in course.private:
-            data[exercise.id] = make_key(exercise, PRACTICE_SEED, data[exercise.id]).to_json()
+            data[exercise.id] = example_key(exercise, data[exercise.id]).to_json()
             _rehearse(exercise, data[exercise.id])
     text = base64.b64encode(zlib.compress(json.dumps([lesson, data]).encode())).decode()
     source = (
@@ -105,15 +105,15 @@ def _examples_cell(lesson: int, course: Course) -> Cell:
 def _rehearse(exercise: Exercise, examples: dict[str, Any]) -> None:
     """Make sure that the solution passes with only what a student's notebook will hold."""
     advice = f"Write it with def, importing inside it all it uses but {', '.join(VERIFIER_NAMES)}."
+    solution = define_here(exercise.solution_source)
     try:
         key = Key.from_json(json.loads(json.dumps(examples)), define_here)
-        solution = define_here(exercise.solution_source)
         result = judge(key, attempt(solution, key.request(), seconds=1))
     except (NameError, SyntaxError, KeyError) as error:
         raise ValueError(
             f"The verifier of {exercise.id} cannot stand alone: {error}. {advice}"
         ) from None
-    if result.status != "passed":
+    if result.status not in (Status.PASSED, Status.UNCHECKED):
         raise ValueError(f"The solution of {exercise.id} does not pass. {result.message} {advice}")
 
 
@@ -127,26 +127,3 @@ def decode_examples(text: str, make_verifier: Callable[[str], Any]) -> tuple[int
         else make_key(bundled[name], PRACTICE_SEED, item)
         for name, item in data.items()
     }
-
-
-def written_answer(cells: list[Cell], question: Written, headings: Iterable[str]) -> str:
-    """What a student wrote from a question down to the lesson's next heading, or in the cell that
-    starts with its prompt, wherever that was moved to.
-    """
-    mention = re.compile(
-        rf"^[^\w\n]*(?:Written answer:|Your answer to)\W*{question.id}\b[`:*]*", re.M
-    )
-    ends = (*headings, "### Exercise:", "### Written answer:", "**Your answer to `")
-    found, reading = [], False
-    for cell in cells:
-        text = text_of(cell).strip()
-        if question.id in text and mention.search(text):
-            reading = True
-            text = mention.sub("", TASK.sub("", text)).replace(question.question, "")
-        elif text.startswith(ends):
-            reading = False
-        elif cell.get("cell_type") == "code" and not text.startswith(("#", '"', "'")):
-            continue  # scratch work, as opposed to an answer typed as a comment
-        if reading:
-            found.append(text.replace(PLACEHOLDER, "").replace(PLACEHOLDER[1:-1], "").strip())
-    return "\n\n".join(dict.fromkeys(text for text in found if text.strip("* \n")))

@@ -1,7 +1,8 @@
 """Compare what a student's function did with the key. `check` and the grader share this."""
 
 import contextlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
@@ -20,17 +21,30 @@ TIPS = {
 }
 
 
+BORROWED = "borrowed"  # the misconception of an answer that has the package do its task
+
+
+class Status(StrEnum):
+    BLANK = "not attempted"
+    WRONG = "wrong"
+    ERROR = "error"
+    PASSED = "passed"
+    UNCHECKED = "not fully checked"  # nothing failed, but some outputs are withheld
+
+    __repr__ = str.__repr__
+
+
 @dataclass
 class Result:
-    """The verdict on one exercise. `status` is "not attempted", "wrong", "error" or "passed"."""
+    """The verdict on one exercise."""
 
     id: str
-    status: str
+    status: Status
     points: float
     max_points: float
     message: str = ""
     misconception: str | None = None
-    parts: list[tuple[str, bool]] = field(default_factory=list)
+    parts: list[tuple[str, bool | None]] = field(default_factory=list)  # None if not checked
     details: dict[str, str] = field(default_factory=dict)  # such as the input, expected and got
     sketch: Sketch | None = None
 
@@ -38,15 +52,15 @@ class Result:
 def judge(key: Key, report: Report) -> Result:
     """Besides what `attempt` reports, a runner may report a function as "missing"."""
 
-    def nothing(status: str, message: str) -> Result:
+    def nothing(status: Status, message: str) -> Result:
         return Result(key.id, status, 0, key.points, message, details=_place(report))
 
     if "missing" in report:
-        return nothing("not attempted", f"There is no function called {key.id} in the notebook.")
+        return nothing(Status.BLANK, f"There is no function called {key.id} in the notebook.")
     if "blank" in report:
-        return nothing("not attempted", f"Write your answer in {key.id}, then run both cells.")
+        return nothing(Status.BLANK, f"Write your answer in {key.id}, then run both cells.")
     if "problem" in report:
-        return nothing("error", str(report["problem"])[:1000])
+        return nothing(Status.ERROR, str(report["problem"])[:1000])
     results = [_judge_run(key, run) for run in report["runs"][:2]]
     best = max(results, key=lambda result: result.points)
     if best is not results[0]:
@@ -67,20 +81,42 @@ def _judge_run(key: Key, run: Report) -> Result:
             f"This calls the package's {what}, which does the task for you, so it earns nothing. "
             "Work the answer out with Python and NumPy."
         )
-        return Result(key.id, "wrong", 0, key.points, message, "borrowed")
+        return Result(key.id, Status.WRONG, 0, key.points, message, BORROWED)
     failures = [
         _first_failure(key, part, outcomes)
         for part, outcomes in zip(key.parts, run["parts"], strict=True)
     ]
-    earned = sum(p.points for p, failure in zip(key.parts, failures, strict=True) if not failure)
-    result = Result(key.id, "passed", round(earned, 6), key.points)
-    result.parts = [(p.name, not failure) for p, failure in zip(key.parts, failures, strict=True)]
+    passed = [
+        None if part.withheld and not failure else not failure
+        for part, failure in zip(key.parts, failures, strict=True)
+    ]
+    earned = sum(part.points for part, right in zip(key.parts, passed, strict=True) if right)
+    result = Result(key.id, Status.PASSED, round(earned, 6), key.points)
+    result.parts = [(part.name, right) for part, right in zip(key.parts, passed, strict=True)]
     for number, failure in enumerate(failures):
         if failure:
             _explain(result, key, number, run["parts"], *failure)
             return result
     result.message = f"Right on all {sum(len(part.cases) for part in key.parts)} cases."
+    if withheld := [part.name for part in key.parts if part.withheld]:
+        result.status = Status.UNCHECKED
+        result.message = (
+            f"I found nothing wrong, but only the grader can judge “{'” and “'.join(withheld)}”: "
+            "there are so few inputs that examples would give the answer away."
+        )
     return result
+
+
+def concealed(key: Key, graded: Result, example: Result) -> Result:
+    """The points of `graded`, from hidden cases, in words that rest on the examples alone."""
+    if graded.status is Status.PASSED:
+        return Result(key.id, graded.status, graded.points, key.points, "Right on every case.")
+    if example.status in (Status.PASSED, Status.UNCHECKED):
+        cause = graded.misconception if graded.misconception in key.messages else None
+        message = "It fails on some of the grader's cases, which stay private."
+        message = f"{key.messages.get(cause or '', '')} {message}".strip()
+        example = Result(key.id, Status.WRONG, 0, key.points, message, cause)
+    return replace(example, points=graded.points, parts=graded.parts)
 
 
 def _picked(key: Key, part: KeyPart, value: Any) -> Any:
@@ -93,8 +129,7 @@ def _first_failure(key: Key, part: KeyPart, outcomes: list[Report]) -> tuple[int
     for i, (case, expected) in enumerate(zip(part.cases, part.expected, strict=True)):
         outcome = outcomes[i]
         if "timeout" in outcome:
-            advice = "Is there a loop that never ends, or something slow such as a plot?"
-            return i, f"your function ran on until I stopped it. {advice}"
+            return i, "your function ran on until I stopped it. Is there a loop that never ends?"
         if "error" in outcome:
             error = str(outcome["error"])[:300].rstrip(".")
             tips = [tip for phrase, tip in TIPS.items() if phrase in error]
@@ -117,6 +152,8 @@ def _complaint(key: Key, part: KeyPart, case: list[Any], expected: Any, value: A
         return "your function returned None. Does every path through it end in a return?"
     if key.returns and not (isinstance(value, list) and len(value) == len(key.returns)):
         return f"I expected ({', '.join(key.returns)}) and got {show(value)}."
+    if part.withheld:
+        return None
     if key.verify:
         try:
             with np.errstate(all="ignore"):
@@ -143,16 +180,18 @@ def _explain(
     arguments = [unpack(argument) for argument in part.cases[i]]
     pairs = zip(key.parameters, arguments, strict=False)
     given = ", ".join(f"{name} = {show(to_plain(value))}" for name, value in pairs)
-    result.status = "wrong" if "value" in outcome else "error"
+    result.status = Status.WRONG if "value" in outcome else Status.ERROR
     result.misconception = _matching_misconception(key, number, outcomes)
     diagnosis = key.messages.get(result.misconception or "", "")
     result.message = f"{diagnosis} For {given or 'the call'} {complaint}".strip()
     result.details = _place(outcome)
     if "value" in outcome:
-        if not key.verify:
+        if not (key.verify or part.withheld):
             result.details["expected"] = _named(key, part.expected[i])
         result.details["got"] = _named(key, outcome["value"])
-        if key.sketch:  # an answer too malformed to draw simply gets no picture
+        if (
+            key.sketch and not part.withheld
+        ):  # an answer too malformed to draw simply gets no picture
             with contextlib.suppress(ValueError, TypeError, LookupError):
                 result.sketch = key.sketch(outcome["value"], part.expected[i], *arguments)
     if printed := outcome.get("printed"):
@@ -185,7 +224,7 @@ def _matching_misconception(key: Key, number: int, outcomes: list[list[Report]])
         return [alike(key.parts[k], *pair) for pair in zip(wrong[k], outcomes[k], strict=False)]
 
     everything = key.wrong_outcomes()
-    matches = [name for name, wrong in everything.items() if all(likeness(number, wrong))]
+    matches = [name for name, wrong in everything.items() if set(likeness(number, wrong)) == {True}]
     return max(
         matches,
         key=lambda name: sum(sum(likeness(k, everything[name])) for k in range(len(key.parts))),

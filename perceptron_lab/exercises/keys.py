@@ -5,16 +5,17 @@ import inspect
 import textwrap
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from .. import Perceptron, separability, train
 from .attempt import Report, call
-from .definition import Exercise, Sketch, define
+from .definition import Exercise, Part, Sketch, define
 from .plain import numbers, pack
 
+PRACTICE_SEED = 0  # the public cases that `check` uses
 # What a verifier can use once it has been copied into a released notebook.
 VERIFIER_NAMES = {f.__name__: f for f in (Perceptron, separability, train, numbers)} | {"np": np}
 
@@ -31,6 +32,7 @@ class KeyPart:
     keeps_arguments: bool
     cases: list[list[Any]]  # packed arguments, smallest first
     expected: list[Any]
+    withheld: bool = False  # these are examples whose outputs the student may not see
 
 
 @dataclass
@@ -59,10 +61,12 @@ class Key:
         return told | {"cases": [part.cases for part in self.parts]}
 
     def to_json(self) -> dict[str, Any]:
-        """The key as example cases for a released notebook. It holds no solution."""
+        """An `example_key` as it goes into a released notebook. It holds no solution."""
         verify = self.verify and textwrap.dedent(inspect.getsource(self.verify))
         parts = [vars(part) for part in self.parts]
-        changes = {"parts": parts, "wrong_outcomes": self.wrong_outcomes(), "sketch": None}
+        # A construction that is wrong for one input can be the answer for another.
+        wrong = {} if verify else self.wrong_outcomes()
+        changes = {"parts": parts, "wrong_outcomes": wrong, "sketch": None}
         return vars(self) | changes | {"verify": verify}
 
     @classmethod
@@ -82,10 +86,7 @@ def make_key(exercise: Exercise, seed: int, points: float | None = None) -> Key:
     parts = []
     for number, part in enumerate(exercise.parts):
         rng = np.random.default_rng([seed, zlib.crc32(exercise.id.encode()), number])
-        try:
-            drawn = [part.cases(rng) for _ in range(part.count)] if part.cases else []
-        except Exception as error:
-            raise ValueError(f"{exercise.id}: drawing a case raised {error!r}") from None
+        drawn = _drawn(exercise, part, rng, part.count)
         if not all(isinstance(case, tuple) for case in [*part.edge_cases, *drawn]):
             raise ValueError(f"{exercise.id}: each case must be a tuple of arguments, like (x,).")
         ordered = sorted([*part.edge_cases, *drawn], key=_size)
@@ -121,6 +122,39 @@ def make_key(exercise: Exercise, seed: int, points: float | None = None) -> Key:
         exercise.verify,
         exercise.sketch,
     )
+
+
+def example_key(exercise: Exercise, points: float) -> Key:
+    """All that a student may know of a private exercise: the public cases, less the outputs of
+    any part whose inputs are so few that a table of them could pass the grader.
+    """
+    key, rng = make_key(exercise, PRACTICE_SEED, points), np.random.default_rng(1)
+    public = {str(case) for part in key.parts for case in part.cases}
+    secret: set[str] = set()
+    for part, drawn in zip(exercise.parts, () if exercise.verify else key.parts, strict=False):
+        known = [str([*map(pack, case)]) in public for case in _drawn(exercise, part, rng, 200)]
+        if not known or np.mean(known) ** part.count > 1e-6:
+            secret.update(map(str, drawn.cases))
+
+    parts, kept = [], []
+    for whole in key.parts:
+        shown = [i for i, case in enumerate(whole.cases) if str(case) not in secret]
+        cases = [whole.cases[i] for i in shown] or whole.cases
+        expected = [whole.expected[i] for i in shown] or [None] * len(cases)
+        parts.append(replace(whole, cases=cases, expected=expected, withheld=not shown))
+        kept.append(shown)
+    wrong = {
+        name: [[part[i] for i in shown] for part, shown in zip(outcomes, kept, strict=True)]
+        for name, outcomes in key.wrong_outcomes().items()
+    }
+    return replace(key, parts=parts, wrong_outcomes=lambda: wrong)
+
+
+def _drawn(exercise: Exercise, part: Part, rng: np.random.Generator, count: int) -> list[Any]:
+    try:
+        return [part.cases(rng) for _ in range(count)] if part.cases else []
+    except Exception as error:
+        raise ValueError(f"{exercise.id}: drawing a case raised {error!r}") from None
 
 
 def _solved(exercise: Exercise, case: list[Any]) -> Any:

@@ -10,6 +10,9 @@ from typing import Any
 # Python 3.11 reports no line to a trace function in `while True: pass`.
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 MACHINERY = {f"{__package__}.{name}" for name in ("watch", "attempt", "plain")}
+# Importing, drawing and compiling are slow without being loops, so little of their time counts.
+SLOW = ("importlib._bootstrap:_find_and_load", "matplotlib.", "numba.", "perceptron_lab.views.")
+SLOW_SHARE = 0.05
 
 
 class Stop(BaseException):
@@ -23,7 +26,7 @@ class Stop(BaseException):
 
 
 class Watch:
-    """A time limit over one or more calls. Time spent importing modules is not counted."""
+    """A time limit over one or more calls."""
 
     def __init__(
         self, seconds: float, patience: float, forbids: Sequence[str], namespace: dict[str, Any]
@@ -32,7 +35,7 @@ class Watch:
         self.forbids = (*(f"perceptron_lab.{name}" for name in forbids), __package__ or "")
         self.borrowed: str | None = None
         self.stopped_at: tuple[str, int] | None = None  # the student's file and line
-        self.trusted = False  # set while a stand-in or an import runs
+        self.trusted = False  # set while a stand-in or something slow runs
         self._running = False
         self._cpu_end = time.thread_time() + seconds
         self._next_look = time.monotonic() + seconds
@@ -68,27 +71,26 @@ class Watch:
             place = f"{self.namespace.get('__name__')}:"
             return self._borrow(place) if place.startswith(self.forbids) else self._on_line
         module, name = str(frame.f_globals.get("__name__")), frame.f_code.co_qualname
-        if name == "_find_and_load":
-            return self._pause()
         if module in MACHINERY:
             return None
         if f"{module}:{name}".startswith(self.forbids):
             self._borrow(f"{module}:{name}")
         self._on_line(frame, "line", None)
-        return None
+        return self._pause(frame) if f"{module}:{name}".startswith(SLOW) else None
 
     def _borrow(self, place: str) -> None:
         self.borrowed = self.borrowed or place
         raise Stop(self)
 
-    def _pause(self) -> Any:
+    def _pause(self, slow: FrameType) -> Any:
         self.trusted, cpu, wall = True, time.thread_time(), time.monotonic()
+        slow.f_trace_lines = False
 
         def on_return(frame: FrameType, event: str, argument: Any) -> Any:
             if event == "return":
                 self.trusted = False
-                self._cpu_end += time.thread_time() - cpu
-                self._wall_end += time.monotonic() - wall
+                self._cpu_end += (1 - SLOW_SHARE) * (time.thread_time() - cpu)
+                self._wall_end += (1 - SLOW_SHARE) * (time.monotonic() - wall)
             return on_return
 
         return on_return

@@ -1,1 +1,1 @@
-"""From a class's download to grades: collect, run, score, report."""
+"""From a class's download to grades, in four steps: `collect`, `run`, `score` and `report`."""

@@ -1,4 +1,4 @@
-import json
+import ast
 import re
 import subprocess
 import sys
@@ -6,12 +6,10 @@ import sys
 import nbformat
 import pytest
 
-from perceptron_lab.exercises.handouts import PLACEHOLDER, filled, text_of, written_answer
-from perceptron_lab.grading.notebooks import lesson_headings
-from perceptron_lab.grading.statements import Program
-from perceptron_lab.lab import lesson_files
+from perceptron_lab.course.catalogue import catalogue, lesson_files
+from perceptron_lab.exercises.handouts import filled
 from tests.answers import COURSE, EXERCISES
-from tests.classes import notebook, run
+from tests.classes import run
 
 each_lesson = pytest.mark.parametrize("lesson", range(1, 7))
 
@@ -43,14 +41,10 @@ def test_lessons_are_stored_executed_small_and_with_pictures(lesson):
     assert sum("Predict first" in cell.source for cell in data.cells) >= 3
 
 
-@each_lesson
-def test_no_lesson_cell_uses_or_overwrites_an_answer(lesson):
-    own = [
-        c.source
-        for c in stored(lesson).cells
-        if c.cell_type == "code" and not c.id.startswith(("answer-", "check-"))
-    ]
-    assert not any((s.uses | s.binds) & set(EXERCISES) for s in Program(own).statements)
+def test_no_lesson_cell_uses_or_overwrites_an_answer():
+    for source in catalogue().demonstrations:
+        names = {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
+        assert not names & set(EXERCISES)
 
 
 def test_nbval_runs_the_solved_notebooks(tmp_path):
@@ -64,28 +58,3 @@ def test_nbval_runs_the_solved_notebooks(tmp_path):
     command = [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-3000:]
-
-
-@pytest.mark.parametrize("question", COURSE.written, ids=lambda question: question.id)
-def test_written_answers_are_found_by_text_alone(question):
-    def found(change):
-        original = notebook(question.lesson, solved=False)["cells"]
-        place = [cell["id"] for cell in original].index(f"answer-{question.id}")
-        texts = [text_of(cell) for cell in original]
-        change(texts, place)
-        cells = json.loads(json.dumps([{"source": text} for text in texts]))
-        return written_answer(cells, question, lesson_headings()[question.lesson])
-
-    def typed(texts, i):
-        texts[i] = texts[i].replace(PLACEHOLDER, "# Mine")
-
-    assert found(lambda texts, i: None) == found(lambda texts, i: texts.pop(i)) == ""
-    for change in (
-        typed,
-        lambda texts, i: texts.__setitem__(i, "# Mine"),
-        lambda texts, i: texts.insert(i + 1, "# Mine"),
-        lambda texts, i: texts.__setitem__(i - 1, texts[i - 1] + "\n\n# Mine"),
-        lambda texts, i: (typed(texts, i), texts.append(texts.pop(i))),
-        lambda texts, i: (typed(texts, i), texts.pop(i - 1)),
-    ):
-        assert found(change) == "# Mine"

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -53,6 +54,7 @@ def test_marks_and_overrides_survive_regrades_and_a_spreadsheet(folders):
     third = grade(*folders)
     assert "Graded 2 and kept 1" in third.said
     assert third.totals == {"007": "14.5", "'=zoë": "12", "gone": "4"}
+    assert "in this order" not in (out / "written.html").read_text(encoding="utf-8")
     assert "changed since you marked it" in third.rows["007"]["notes"]
     kept = (out / "marks.csv").read_text(encoding="utf-8")
     assert all(line in kept for line in sheet.replace("1;;oral", "1;3;oral").splitlines())
@@ -62,16 +64,19 @@ def test_marks_and_overrides_survive_regrades_and_a_spreadsheet(folders):
 @pytest.mark.parametrize(
     "rows, words",
     [
-        (f"007,{QUESTION},33", "row 2, gives 33 out of 3"),
+        (f"007,{QUESTION},33", "row 2: it gives 33 out of 3"),
         ("007,total,7,8", "total is out of 15 for these lessons"),
         (f"007,{QUESTION},good", "not 'good'"),
         (f"007,{QUESTION},1\n007,{QUESTION},2", "rows 2 and 3"),
-        (f"007,{QUESTION},2,5,a,b,c", "more cells than the header"),
+        (f"007,{QUESTION},2,5,a,,c", "more cells than the header"),
+        (f"007,{QUESTION},2,3,Good, but short,", "row 2: 'but short' is not a ref"),
     ],
 )
 def test_a_slip_in_the_marks_is_named_and_nothing_is_lost(folders, rows, words):
     sheet = (
-        write_files(folders[1], {"marks.csv": "student,question,points,out_of\n" + rows})
+        write_files(
+            folders[1], {"marks.csv": "student,question,points,out_of,comment,ref\n" + rows}
+        )
         / "marks.csv"
     )
     graded = grade(*folders)
@@ -82,11 +87,11 @@ def test_the_seed_makes_a_regrade_identical_and_edits_are_kept(tmp_path):
     wrong = notebook(net_input="def net_input(x, w, b): return w @ x + b + (len(x) > 2)")
     source, out = write_files(tmp_path / "in", {"a.ipynb": wrong}), tmp_path / "out"
     first = grade(source, out).results
-    for record in out.glob(".records/*.json"):
+    for record in out.glob(".records/*"):
         record.unlink()
     (out / "grades.csv").write_text("my own changes")
     assert grade(source, out).results == first
-    assert [path.read_text() for path in out.glob("grades-edited-*")] == ["my own changes"]
+    assert [path.read_text() for path in out.glob("kept/*")] == ["my own changes"]
     seeds = {
         (folder / "seed.txt").read_text() for folder in (out, grade(source, tmp_path / "b").out)
     }
@@ -100,7 +105,7 @@ def test_the_seed_makes_a_regrade_identical_and_edits_are_kept(tmp_path):
 def test_names_code_and_output_stay_text(tmp_path):
     attack = "<img src=x onerror=alert(1)>"
     source = f"def net_input(x, w, b):\n    print({attack!r})\n    raise ValueError({attack!r})"
-    names = ["@SUM(1)", "a&b'c", "A&B'C", "con"] + [attack] * (os.name == "posix")
+    names = ["@SUM(1)", "a&b'c", "A'B&C", "con"] + [attack] * (os.name == "posix")
     files = {f"{name}/{attack}.ipynb": notebook(net_input=source) for name in names}
     graded = grade(write_files(tmp_path, {"c.zip": zipped(files)}) / "c.zip", tmp_path / "out")
     pages = list(graded.out.rglob("*.html"))
@@ -153,18 +158,18 @@ def test_an_interrupted_run_resumes_and_leaves_no_process(tmp_path, how):
     out = tmp_path / "out"
     command = ["grade", source, "--out", out, "--jobs", "1", "--allow-unconfined"]
     process = subprocess.Popen([sys.executable, "-m", "perceptron_lab", *command])
-    wait_for(lambda: list(out.glob(".records/*.json")))
+    wait_for(lambda: list(out.glob(".records/[0-9a-f]*")))
     time.sleep(0.3)
     family = descendants(process.pid)
     if how == "kill a worker":
         os.kill(family[0], 9)
     else:
         process.send_signal(signal.SIGINT if how == "interrupt" else signal.SIGKILL)
-    assert process.wait(60) == {"interrupt": 130, "kill": -9, "kill a worker": 0}[how]
+    assert process.wait(60) == {"interrupt": 130, "kill": -9, "kill a worker": 2}[how]
     wait_for(lambda: not any(map(alive, family)))
     graded = grade(source, out)
     assert len(family) >= 3 and graded.totals == {"a": "8", "b": "8"}
-    assert f"kept {1 + (how == 'kill a worker')} unchanged" in graded.said
+    assert "kept 1 unchanged" in graded.said
 
 
 def test_an_override_is_flagged_when_the_work_changes(tmp_path):
@@ -175,23 +180,6 @@ def test_an_override_is_flagged_when_the_work_changes(tmp_path):
     assert "Check a: predict has changed" in grade(source, out).said
 
 
-def test_a_written_answer_in_an_odd_place_is_pending_not_zero(tmp_path):
-    blank, stray = with_words(""), with_words("")
-    words = "I think that the learning rate only changes the scale."
-    stray["cells"].append({"cell_type": "markdown", "source": words})
-    untouched = notebook(3, solved=False)  # but reformatted, signed, and with scratch work
-    for cell in untouched["cells"]:
-        cell["source"] = cell["source"].replace("\n", " \r\n")
-    place = [cell["id"] for cell in untouched["cells"]].index(f"answer-{QUESTION}") + 1
-    untouched["cells"].insert(place, {"cell_type": "code", "source": "progress(3)"})
-    untouched["cells"].insert(0, {"cell_type": "markdown", "source": "Name: A B, section C"})
-    files = {"a/3.ipynb": stray, "b/3.ipynb": blank, "b/scan.pdf": "", "c/3.ipynb": untouched}
-    files["c/requirements.txt"] = "numpy"
-    graded = grade(write_files(tmp_path / "in", files), tmp_path / "out")
-    assert [row[QUESTION] for row in graded.rows.values()] == ["pending", "pending", "0"]
-    assert words in (graded.out / "written.html").read_text(encoding="utf-8")
-
-
 def test_a_mark_follows_the_lms_id_when_the_name_changes(tmp_path):
     source, out = write_files(tmp_path / "in", {"bo_12_5_x.ipynb": notebook(3)}), tmp_path / "out"
     sheet = grade(source, out).out / "marks.csv"
@@ -199,3 +187,83 @@ def test_a_mark_follows_the_lms_id_when_the_name_changes(tmp_path):
     (source / "bo_12_5_x.ipynb").rename(source / "bob_12_5_x.ipynb")
     graded = grade(source, out)
     assert graded.totals == {"bob (12)": "14"} and "has changed" not in graded.said
+
+
+def give(out, *points):
+    lines = (out / "marks.csv").read_bytes().splitlines(keepends=True)
+    for k, value in enumerate(points, 1):
+        lines[k] = lines[k].replace(b",,3,", b",%g,3," % value)
+    (out / "marks.csv").write_bytes(b"".join(lines))
+    return lines
+
+
+def contents(out):
+    return {p: p.read_bytes() for p in out.rglob("*") if p.is_file() and ".records" not in p.parts}
+
+
+@pytest.mark.parametrize("name", ["blnak", "blank"])
+def test_a_row_copied_with_anothers_ref_is_refused(folders, name):
+    out = grade(*folders).out
+    lines = give(out)
+    copy = lines[1].replace(b"007", name.encode()).replace(b",,3,", b",1,3,")
+    (out / "marks.csv").write_bytes(b"".join([*lines, copy]))
+    graded = grade(*folders)
+    assert graded.code == 2 and "row 4" in graded.said and "ref is that of 007" in graded.said
+
+
+def test_a_failed_run_leaves_the_last_results_whole(folders):
+    out = grade(*folders).out
+    give(out, 2, 4)
+    before = contents(out)
+    assert grade(*folders).code == 2 and contents(out) == before
+
+
+def test_a_file_that_is_open_elsewhere_changes_nothing(folders, monkeypatch):
+    def replace(source, target, replace=os.replace):
+        if source == out / "report.html":
+            raise PermissionError
+        replace(source, target)
+
+    out = grade(*folders).out
+    give(out, 2, 3)
+    before = contents(out)
+    monkeypatch.setattr(os, "replace", replace)
+    assert "report.html cannot be replaced" in grade(*folders).said and contents(out) == before
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "report.html", "feedback/007.html"])
+def test_no_file_of_the_instructors_is_replaced(folders, name):
+    source, out = folders
+    mine = write_files(out, {name: "mine"}) / name
+    assert "not the grader's" in grade(*folders).said and contents(out) == {mine: b"mine"}
+    shutil.rmtree(out)
+    write_files(grade(*folders).out, {name: "edited"})
+    shutil.rmtree(out / ".records")
+    assert "may have been edited" in grade(*folders).said
+    assert [path.read_text() for path in out.glob("kept/*")] == ["edited"]
+
+
+def test_a_set_total_says_what_it_overrides(folders):
+    out = write_files(folders[1], {"marks.csv": "student,question,points\n007,total,9\n"})
+    graded = grade(*folders)
+    assert (graded.rows["007"]["status"], graded.totals["007"]) == ("pending", "9")
+    assert "Check 007: marks.csv sets the total to 9. The questions add up to 12" in graded.said
+    give(out, 0, 2)
+    graded = grade(*folders)
+    assert graded.rows["007"]["status"] == "graded" and "add up to 14" in graded.said
+
+
+@pytest.mark.parametrize("where", ["pasted", "colab", "beside"])
+def test_a_mark_is_tied_to_the_picture_and_not_to_the_files_name(tmp_path, where):
+    def graded(upload, picture):
+        text = {"pasted": "![](attachment:a.png)", "colab": f"![](data:image/png;base64,{picture})"}
+        data = with_words(text.get(where, ""))
+        cell = next(cell for cell in data["cells"] if cell["id"] == f"answer-{QUESTION}")
+        cell["attachments"] = {"a.png": {"image/png": picture}} if where == "pasted" else {}
+        files = {f"bo_12_{upload}_x.ipynb": data}
+        files |= {f"bo_12_{upload + 1}_a.png": picture} if where == "beside" else {}
+        return grade(write_files(tmp_path / f"{upload}{picture}", files), tmp_path / "out")
+
+    give(graded(5, "AAAA").out, 2)
+    assert "has changed" not in graded(7, "AAAA").said
+    assert f"{QUESTION} has changed" in graded(7, "BBBB").said

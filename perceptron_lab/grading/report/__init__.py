@@ -1,0 +1,1 @@
+"""Step 4: grades become sheets, pages and files to upload."""

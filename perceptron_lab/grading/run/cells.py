@@ -1,0 +1,143 @@
+"""Run a notebook's code as *Restart and Run All* would, going on past cells that fail.
+
+All of the student's own and changed cells run, in order. A lesson's unchanged demonstration is
+skipped unless they use one of its variables.
+"""
+
+import ast
+import codeop
+import functools
+import linecache
+import re
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from types import CodeType, SimpleNamespace
+from typing import Any
+
+from ...exercises.attempt import Report, describe
+
+# What a student's own machine may not have raised: it has their files, libraries and keyboard.
+SURROUNDINGS = (ImportError, OSError, EOFError)
+BY_NAME = {"get_ipython", "eval", "exec", "globals", "locals", "vars"}  # may read any variable
+
+
+def nothing(*arguments: Any, **keywords: Any) -> Any:
+    """Takes the place of `check`, `display` and others, which have nothing to show here."""
+    return SimpleNamespace(status="passed", points=0)
+
+
+@functools.cache
+def shell() -> Any:
+    """IPython, for cells that are not plain Python. Timing, windows and programs do nothing."""
+    from IPython.core.interactiveshell import InteractiveShell
+    from IPython.core.profiledir import ProfileDir
+    from traitlets.config import Config
+
+    notebook = sys.modules["__main__"]
+    before, config = (
+        dict(vars(notebook)),
+        Config(HistoryManager={"enabled": False, "hist_file": ":memory:"}),
+    )
+    ipython: Any = InteractiveShell.instance(
+        user_module=notebook, config=config, profile_dir=ProfileDir()
+    )
+    vars(notebook).update(before)
+    ipython.system = ipython.enable_gui = nothing
+    ipython.enable_matplotlib = lambda gui=None: (None, "agg")
+    for magic in ("timeit", "pinfo", "pinfo2", "pip", "conda"):
+        ipython.register_magic_function(nothing, "line_cell", magic)
+    return ipython
+
+
+def names_in(code: CodeType) -> set[str]:
+    inner = (names_in(each) for each in code.co_consts if isinstance(each, CodeType))
+    return set(code.co_names).union(*inner)
+
+
+@dataclass
+class Cell:
+    number: int
+    source: str
+    variables: list[str] | None  # those that it sets, if it is a lesson's demonstration
+    statements: list[tuple[ast.stmt, CodeType]] = field(default_factory=list)
+    error: Report | None = None  # why there are no more statements
+
+    def read(self, compiler: codeop.Compile) -> None:
+        file = f"<ipython-input-{self.number}-0>"  # numba caches only functions from such names
+        try:
+            try:
+                body = ast.parse(self.source).body
+            except SyntaxError:
+                self.source = shell().transform_cell(self.source)
+                body = ast.parse(self.source).body
+            linecache.cache[file] = (0, None, self.source.splitlines(keepends=True), file)
+            if self.variables is not None and isinstance(body[-1], ast.Expr):
+                body.pop()  # it is only shown
+            for node in body:
+                module: Any = ast.Module([node], [])
+                self.statements.append((node, compiler(module, file, "exec")))
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            line, lines = getattr(error, "lineno", None) or 1, self.source.split("\n")
+            place = {"line": line, "code": "".join(lines[line - 1 : line]).strip()}
+            self.error = describe(error, {}) | place | {"kind": "SyntaxError"}
+
+    def reads(self) -> tuple[set[str], set[str]]:
+        """The variables that it may need from the cells above; and, in its functions, from any."""
+        now, later, assigned = set[str](), set[str](), set[str]()
+        for node, code in self.statements:
+            later = later.union(*(names_in(c) for c in code.co_consts if isinstance(c, CodeType)))
+            if isinstance(node, ast.Assign):
+                names = [name for name in ast.walk(node) if isinstance(name, ast.Name)]
+                now |= {n.id for n in names if isinstance(n.ctx, ast.Load)} - assigned
+                assigned |= {
+                    n.id for n in names if isinstance(n.ctx, ast.Store) and n.id in code.co_names
+                }
+            else:
+                now |= set(code.co_names) - assigned
+        return now, later | set(re.findall(r"\w+", self.source) if (now | later) & BY_NAME else ())
+
+
+def cells_to_run(cells: list[Cell], may_start: Callable[[str], bool]) -> list[Cell]:
+    compiler, above, anywhere = codeop.Compile(), {}, set()
+    compiler.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    for cell in cells:
+        if cell.variables is None and may_start(f"cell {cell.number}"):
+            cell.read(compiler)
+            above[cell.number], later = cell.reads()
+            anywhere |= later
+    chosen = []
+    for cell in reversed(cells):
+        if cell.variables is None:
+            anywhere |= above.get(cell.number, set())
+        elif anywhere.intersection(cell.variables):
+            cell.read(compiler)
+            anywhere = anywhere.union(*cell.reads())
+        chosen += [cell] if cell.statements or cell.error else []
+    return chosen[::-1]
+
+
+def run_cells(
+    cells: list[Cell], namespace: dict[str, Any], may_start: Callable[[str], bool]
+) -> Iterator[tuple[Cell, ast.stmt | Report]]:
+    """Yields each statement once it has run, and each error.
+
+    An error ends its cell, as in a kernel. But once one has come of running here, nobody knows
+    what the student's kernel did, and from then on an error costs only its own statement.
+    """
+    astray = False
+    for cell in cells:
+        for node, code in cell.statements:
+            if not may_start(f"cell {cell.number}, line {node.lineno}, at {node.col_offset}"):
+                astray = True
+                continue
+            try:
+                exec(code, namespace)
+                yield cell, node
+            except BaseException as error:
+                astray |= isinstance(error, SURROUNDINGS) or "get_ipython" in code.co_names
+                yield cell, describe(error, namespace)
+                if not astray:
+                    break
+        if cell.error:
+            yield cell, cell.error

@@ -1,0 +1,64 @@
+"""A preloaded, confined interpreter that forks a child for each job.
+
+A child can read all that its parent knew, so the server reads no job itself: it is handed the
+job's open file, and the child reads that.
+"""
+
+import contextlib
+import gc
+import importlib
+import io
+import json
+import os
+import signal
+import socket
+import sys
+
+from . import cells, child, confinement
+
+
+def main() -> None:
+    control, settings = socket.socket(fileno=int(sys.argv[1])), json.loads(sys.argv[2])
+    child.prepare()
+    calls = None
+    if settings["confined"]:
+        calls = confinement.system_call_filter()
+        confinement.restrict_files(settings["libraries"], settings["hidden"], os.getcwd())
+    _warm_up()
+    while True:
+        libraries, descriptors, _, _ = socket.recv_fds(control, 1024, 3)
+        if not descriptors:
+            os._exit(0)
+        for name in json.loads(libraries):
+            with contextlib.suppress(ImportError):
+                cells.shell() if name == "IPython" else importlib.import_module(name)
+        gc.freeze()  # a collection in a child would touch, and so copy, every page
+        if not (pid := os.fork()):
+            try:
+                control.close()
+                os.setsid()
+                child.serve(open(descriptors[0], "rb"), open(descriptors[1], "wb"), calls)  # noqa: SIM115
+            finally:
+                os._exit(0)
+        for descriptor in descriptors:
+            os.close(descriptor)
+        try:
+            control.send(b"%d" % pid)
+            control.recv(1)  # the grader has heard enough, or has gone
+        finally:
+            for kill in (os.kill, os.killpg):
+                with contextlib.suppress(ProcessLookupError):
+                    kill(pid, signal.SIGKILL)
+            status = os.waitpid(pid, 0)[1]
+        control.send(b"%d" % os.waitstatus_to_exitcode(status))
+
+
+def _warm_up() -> None:
+    """Pay once, before forking, for what Python and NumPy set up on first use."""
+    source = "def _(x): return np.sum(x @ x), np.append(x, 1).tolist(), np.linalg.norm(x)"
+    cases = [[[{"array": [1.0], "dtype": "f8", "shape": [1]}]] * 20]
+    request = {"id": "_", "stub": "", "forbids": [], "builds_on": [], "cases": cases}
+    job = {"cells": [(0, source, None)], "requests": [request], "stopped": {}, "seconds": 60}
+    child.Sitting(json.loads(json.dumps(job)), io.BytesIO()).run()
+    del sys.modules["__main__"]._
+    importlib.import_module("numpy.random")

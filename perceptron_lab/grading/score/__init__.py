@@ -1,0 +1,1 @@
+"""Step 3: outcomes and the instructor's marks become grades."""

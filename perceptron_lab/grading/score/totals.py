@@ -1,0 +1,104 @@
+"""Make a student's grade from the best version of each lesson, and then the instructor's marks."""
+
+from dataclasses import replace
+
+from ...exercises.course import Course
+from ...exercises.definition import Written
+from ...exercises.judge import Status
+from ..records import Examined, Grade, Note, Remark, Score, Standing, Student, Version
+from .marks import TOTAL, Marks
+
+LONGEST_WRITTEN = 20_000
+
+
+def unmarked_grade(student: Student, examined: Examined, course: Course) -> Grade:
+    ranked = sorted(examined.versions, key=lambda v: (v.points, v.effort, v.path), reverse=True)
+    by_lesson = {n: [v for v in ranked if v.lesson == n] for n in course.lessons}
+    # A file that could not be run may be the real work for a lesson that has no other.
+    suspects = {Remark.MAY_HOLD_WORK(f.path, f.use): f for f in examined.files if f.may_hold}
+    doubts = {
+        lesson: note
+        for note, file in suspects.items()
+        for lesson, versions in by_lesson.items()
+        if lesson in file.may_hold and not any(version.effort for version in versions)
+    }
+    if examined.failure or not (doubts or any(by_lesson.values())):
+        doubts = dict.fromkeys(course.lessons, examined.failure or Remark.NOTHING())
+
+    concerns = [n for n, f in suspects.items() if f.use.remark is not Remark.OTHER_FILE]
+    concerns = [note for note in concerns if note not in doubts.values()]
+    for lesson, versions in by_lesson.items():
+        concerns += [] if lesson in doubts else _concerns(lesson, versions)
+    scores = {}
+    for name, question in course.questions.items():
+        most, versions = course.points[name], by_lesson[question.lesson]
+        if question.lesson in doubts:
+            score = Score(Standing.UNGRADED, None, most, reason=doubts[question.lesson])
+        elif not versions:
+            score = Score(Status.BLANK, 0, most, reason=Remark.MISSING(question.lesson))
+        elif isinstance(question, Written):
+            score = _written(name, versions, most)
+        else:
+            outcome = versions[0].outcomes[name]
+            score = Score(outcome.result.status, outcome.result.points, most, outcome)
+        scores[name] = replace(score, work=score.work or f"{score.status} {score.points}")
+
+    uses = {v.path: Remark.OUTSCORED(v.lesson) for v in ranked if v.lesson in course.lessons}
+    for path in uses:
+        if counted := [str(n) for n, own in by_lesson.items() if own and own[0].path == path]:
+            uses[path] = Remark.GRADED(" and ".join(counted))
+    files = tuple(replace(file, use=uses.get(file.path, file.use)) for file in examined.files)
+    concerns += [Remark.LATE()] * student.late
+    return Grade(student, examined.sha256, files, scores, course.total, tuple(concerns))
+
+
+def _concerns(lesson: int, versions: list[Version]) -> list[Note]:
+    if not versions:
+        return [Remark.MISSING(lesson)]
+    best = versions[0]
+    notes = [outcome.note for outcome in best.outcomes.values() if outcome.note]
+    if best.untouched and not best.effort:
+        notes.append(Remark.UNTOUCHED(best.path))
+    if len(versions) > 1:
+        scores = "; ".join(f"{version.path} scores {version.points:g}" for version in versions)
+        notes.append(Remark.VERSIONS(lesson, len(versions), best.path, scores))
+    return notes
+
+
+def _written(name: str, versions: list[Version], most: float) -> Score:
+    """Every version's answer is shown. A mark is tied to the words and pictures, not to names."""
+    answers = {version.written[name]: version.path for version in versions}
+    answers = {prose: path for prose, path in answers.items() if prose.text} or answers
+    texts = dict.fromkeys(prose.text for prose in answers)
+    text = work = "\n\n[In another version of the notebook:]\n".join(texts)
+    if not text and (leads := list(dict.fromkeys(x for prose in answers for x in prose.leads))):
+        text = "\n\n".join(["[Nothing under the question. It may be here:]", *leads])
+        work = "\n".join(lead for lead in leads if not lead.startswith("The file "))
+    if not text:
+        return Score(Status.BLANK, 0, most)
+    if drawn := [path for prose, path in answers.items() if prose.pictures and prose.text]:
+        text = f"[Open {drawn[0]} to see the picture.]\n{text}"
+    text = text[:LONGEST_WRITTEN] + " [cut short]" * (len(text) > LONGEST_WRITTEN)
+    work += "".join(prose.pictures for prose in answers)
+    return Score(Standing.PENDING, None, most, answer=text, work=work)
+
+
+def marked_grade(grade: Grade, marks: Marks) -> Grade:
+    scores, warnings = {}, []
+    for name, score in grade.scores.items():
+        if score.status is Standing.PENDING:
+            marks.offer(grade.student, name)
+        mark = marks.get(grade.student, name, score.work, score.answer or score.work)
+        scores[name] = score = replace(score, comment=mark.comment)
+        if mark.points is not None:
+            status = score.status if score.outcome else Standing.MARKED
+            scores[name] = replace(score, status=status, points=mark.points, by_instructor=True)
+        warnings += [Remark.CHANGED(name)] * mark.is_stale
+    work = "\n".join(score.work for score in scores.values())
+    shown = "\n".join(score.answer or score.work for score in scores.values())
+    total = marks.get(grade.student, TOTAL, work, shown)
+    grade = replace(grade, scores=scores, override=total.points, comment=total.comment)
+    warnings += [Remark.CHANGED(TOTAL)] * total.is_stale
+    if total.points is not None:
+        warnings.append(Remark.OVERRIDDEN(total.points, grade.earned))
+    return replace(grade, warnings=tuple(warnings))
