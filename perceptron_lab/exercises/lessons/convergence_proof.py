@@ -12,6 +12,7 @@ from ...separability import separability
 from .. import Misconception, Part, Written, exercise, numbers
 from ..plain import show
 from ._cases import floats, separated, whole
+from ._rounding import BLAME_ROUNDING, unrounded_updates
 
 EXAMPLES = [
     (floats([0], [2]), np.array([0, 1]), floats(4), -3.0),
@@ -149,6 +150,11 @@ def normalise(X: Floats) -> Floats:
     return points / np.linalg.norm(points, axis=1).max()
 
 
+def _misses_bound(X: Floats, y: Any, m: int) -> str | None:
+    bound = separability(X, y, fit_bias=False).bound or math.inf
+    return None if math.isclose(bound, m, rel_tol=1e-6) else f"Its bound is {show(bound)}."
+
+
 def _is_tight(answer: Any, m: int, R: float) -> str | None:
     X = numbers(answer[0], "X", None, None)
     y = numbers(answer[1], "y", len(X))
@@ -156,13 +162,14 @@ def _is_tight(answer: Any, m: int, R: float) -> str | None:
         return f"Its longest point has length {show(longest)}."
     run = train(X, y, tie="mistake", fit_bias=False, max_epochs=m + 2)
     if run.outcome != "converged":
-        return f"Training on it has not converged after {run.n_updates} updates."
-    if run.n_updates != m:
-        square = X.shape[0] == m and np.allclose(X @ X.T, R**2 * np.eye(m))
-        advice = " The idea is right, but rounding moves z off 0. Put the points along the axes."
-        return f"The number of updates is {run.n_updates}.{advice * square}"
-    bound = separability(X, y, fit_bias=False).bound or math.inf
-    return None if math.isclose(bound, m, rel_tol=1e-6) else f"Its bound is {show(bound)}."
+        complaint = f"Training on it has not converged after {run.n_updates} updates."
+    elif run.n_updates != m:
+        complaint = f"The number of updates is {run.n_updates}."
+    else:
+        return _misses_bound(X, y, m)
+    if unrounded_updates(X, y, m, tie="mistake", fit_bias=False) != m or _misses_bound(X, y, m):
+        return complaint
+    return f"{complaint} {BLAME_ROUNDING} Try points along the axes."
 
 
 @exercise(

@@ -10,6 +10,7 @@ from ...datasets import gate
 from ...learning import train
 from .. import Misconception, Part, Sketch, Written, exercise, numbers
 from ._cases import floats, point_and_model, separated, whole
+from ._rounding import BLAME_ROUNDING, unrounded_updates
 
 THE_RULE = ("learning", "_epochs", "_engine")
 ZERO, RIGHT = floats(0, 0), floats(1, 0)
@@ -274,10 +275,15 @@ def signed_update(x: Floats, y: int, w: Floats, b: float) -> tuple[Floats, float
 
 def _takes_k_updates(answer: Any, k: int) -> str | None:
     X = numbers(answer[0], "X", None, None)
-    run = train(X, numbers(answer[1], "y", len(X)), max_epochs=k + 2)
+    y = numbers(answer[1], "y", len(X))
+    run = train(X, y, max_epochs=k + 2)
     if run.outcome != "converged":
-        return f"Training on it has not converged after {run.n_updates} updates."
-    return None if run.n_updates == k else f"The number of updates is {run.n_updates}."
+        complaint = f"Training on it has not converged after {run.n_updates} updates."
+    elif run.n_updates != k:
+        complaint = f"The number of updates is {run.n_updates}."
+    else:
+        return None
+    return f"{complaint} {BLAME_ROUNDING}" if unrounded_updates(X, y, k) == k else complaint
 
 
 @exercise(

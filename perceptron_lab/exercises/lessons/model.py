@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ..._arithmetic import net_inputs
 from ..._inputs import Floats
 from ...datasets.gates import bit_rows
 from .. import Misconception, Part, Sketch, exercise, numbers
 from ..plain import show
 from ._cases import floats, non_zero, point_and_model, whole
+from ._rounding import wrong_row
 
 THE_MODEL = ("model:Perceptron.net_input", "model:Perceptron.predict", "_arithmetic")
 
@@ -102,11 +102,12 @@ def predict(x: Floats, w: Floats, b: float) -> int:
 
 
 def _computes(answer: Any, X: Any, wanted: Any) -> str | None:
-    z = net_inputs(X, numbers(answer[0], "w", X.shape[1]), numbers(answer[1], "b").item())
-    for i in np.flatnonzero((z > 0) != wanted)[:1]:
-        outputs = f"outputs {int(z[i] > 0)}, not {int(wanted[i])}"
-        return f"At x = {X[i].tolist()} it has z = {show(z[i].item())} and {outputs}."
-    return None
+    neuron = numbers(answer[0], "w", X.shape[1]), numbers(answer[1], "b").item()
+    if not (wrong := wrong_row(X, wanted, [neuron])):
+        return None
+    i, (z,) = wrong
+    outputs = f"outputs {int(z.item() > 0)}, not {int(wanted[i])}"
+    return f"At x = {X[i].tolist()} it has z = {show(z.item())} and {outputs}."
 
 
 def _at_least(k: int, n: int) -> tuple[Any, Any]:

@@ -7,9 +7,10 @@ from numpy.random import Generator
 
 from ..._inputs import Floats
 from ...datasets import gate, parity
-from ...model import Perceptron
 from .. import Misconception, Part, Sketch, Written, exercise, numbers
+from ..plain import show
 from ._cases import floats, non_zero, whole
+from ._rounding import wrong_row
 
 XOR = gate("XOR")
 BITS = XOR.X.astype(int)  # so that an answer may use & and ^
@@ -205,14 +206,15 @@ def xor_feature(X: Floats) -> Floats:
 def _network_computes(answer: Any, X: Floats, wanted: Any) -> str | None:
     W = numbers(answer[0], "W, with a row for each hidden unit,", None, X.shape[1])
     c, v = numbers(answer[1], "c", len(W)), numbers(answer[2], "v", len(W))
-    hidden = np.transpose([Perceptron(w, bias).predict(X) for w, bias in zip(W, c, strict=True)])
-    outputs = Perceptron(v, numbers(answer[3], "b").item()).predict(hidden)
-    for i in np.flatnonzero(outputs != wanted)[:1]:
-        return (
-            f"At x = {X[i].astype(int).tolist()} the hidden units give {hidden[i].tolist()[:20]}, "
-            f"and the output is {outputs[i]}, not {wanted[i]}."
-        )
-    return None
+    output = v, numbers(answer[3], "b").item()
+    if not (wrong := wrong_row(X, wanted, list(zip(W, c, strict=True)), [output])):
+        return None
+    i, (hidden_z, _) = wrong
+    hidden = (hidden_z[:20] > 0).astype(int).tolist()
+    return (
+        f"At x = {show(X[i].tolist())} the hidden units give {hidden}, "
+        f"and the output is {1 - wanted[i]}, not {wanted[i]}."
+    )
 
 
 def _levels(rng: Generator) -> tuple[float, float]:
