@@ -1,4 +1,7 @@
-"""Small whole-number inputs. They land on z = 0 often, and floats compute with them exactly."""
+"""Small whole-number inputs. They land on z = 0 often, and floats compute with them exactly.
+
+A part's fixed cases catch the wrong answers. Its drawn ones only defeat a table of answers.
+"""
 
 from typing import Any
 
@@ -7,9 +10,15 @@ from numpy.random import Generator
 
 from ..._inputs import Floats
 
+DRAWN = 8  # cases for each part
+
 
 def floats(*values: Any) -> Floats:
     return np.array(values, dtype=float)
+
+
+def labels(*values: int) -> Any:
+    return np.array(values)
 
 
 def whole(rng: Generator, *shape: int, reach: int = 3) -> Floats:

@@ -11,12 +11,17 @@ from ...learning import train
 from ...separability import separability
 from .. import Misconception, Part, Written, exercise, numbers
 from ..plain import show
-from ._cases import floats, separated, whole
+from ._cases import DRAWN, floats, labels, separated, whole
 from ._rounding import BLAME_ROUNDING, unrounded_updates
 
+# The longest row has neither the largest entry nor the largest sum.
+FIVE = floats([1, 0, 0], [2, -2, 2], [0, 3.25, 0], [-2.5, 0, -2.5], [0, 1, 1])
 EXAMPLES = [
-    (floats([0], [2]), np.array([0, 1]), floats(4), -3.0),
-    (floats([0], [2]), np.array([1, 0]), floats(-4), 7.0),
+    (floats([0], [2]), labels(0, 1), floats(4), -3.0),
+    (floats([0], [2]), labels(1, 0), floats(-4), 7.0),
+    (floats([3, 3], [-2, -1]), labels(1, 0), floats(2, 1), 0.0),
+    (floats([1.5, 0], [-2, 0]), labels(1, 0), floats(2, 1), -1.0),
+    (FIVE, labels(1, 1, 0, 1, 0), floats(0.5, -2, -1), 1.25),
 ]
 UNFOLDED_RADIUS = Misconception(
     "Your R leaves out the constant 1. Fold the bias in before you measure the points.",
@@ -30,7 +35,10 @@ GEOMETRIC_MARGIN = Misconception(
 
 @exercise(
     lesson=4,
-    parts=[Part("γ", 2, separated, EXAMPLES, pick=0), Part("R", 1, separated, EXAMPLES, pick=1)],
+    parts=[
+        Part("γ", 2, separated, EXAMPLES, DRAWN, pick=0),
+        Part("R", 1, separated, EXAMPLES, DRAWN, pick=1),
+    ],
     returns=("gamma", "R"),
     forbids=["geometry:margin", "geometry:radius", "separability"],
     hints=[
@@ -63,7 +71,7 @@ def margin_and_radius(X: Floats, y: Any, w: Floats, b: float) -> tuple[float, fl
 
 @exercise(
     lesson=4,
-    parts=[Part("the bound", 2, separated, EXAMPLES)],
+    parts=[Part("the bound", 2, separated, EXAMPLES, DRAWN)],
     forbids=["separability"],
     builds_on=["margin_and_radius"],
     hints=["You may call your margin_and_radius.", "Square kγ ≤ R√k and solve for k."],
@@ -119,7 +127,8 @@ why_mistakes_only = Written(
             "one common scale",
             2,
             lambda rng: (whole(rng, int(rng.integers(2, 6)), int(rng.integers(2, 4))),),
-            [(floats([0, 0], [2, 2]),)],
+            [(floats([0, 0], [2, 2]),), (floats([3, 3], [-2, -1]),), (FIVE,)],
+            DRAWN,
         )
     ],
     hints=["Append the 1 first: it is part of each point's length.", "Divide every row by one R."],
@@ -178,9 +187,7 @@ def _is_tight(answer: Any, m: int, R: float) -> str | None:
         Part(
             "updates equal the bound",
             3,
-            lambda rng: (int(rng.integers(1, 9)), float(rng.choice([0.5, 1, 2, 4]))),
-            [(2, 1.0), (3, 2.0)],
-            count=6,
+            edge_cases=[(m, 2.0 ** (m % 4 - 1)) for m in range(1, 9)],
         )
     ],
     returns=("X", "y"),

@@ -8,9 +8,10 @@ from numpy.random import Generator
 from ..._inputs import Floats
 from .. import Misconception, Part, Sketch, exercise, numbers
 from ..plain import show
-from ._cases import floats, mislabelled, non_zero, point_and_model, separated, whole
+from ._cases import DRAWN, floats, labels, mislabelled, non_zero, point_and_model, separated, whole
 
 THREE_FOUR = floats(3, 4)
+SHORT_W = (floats(1.5, -2, 3, 1), floats(0.25, 0.5, -0.5, -0.25), 0.5)  # x, w and b, with ‖w‖ < 1
 
 
 def _passes_through(answer: Any, p: Floats, q: Floats, inside: Floats) -> str | None:
@@ -38,13 +39,25 @@ def _three_points(rng: Generator, direction: Floats) -> tuple[Floats, Floats, Fl
             "slanted lines",
             2,
             lambda rng: _three_points(rng, rng.choice([-3.0, -2, -1, 1, 2, 3], 2)),
-            [(floats(1, 0), floats(0, 1), floats(v, v)) for v in (0, 1)],
+            [
+                *((floats(1, 0), floats(0, 1), floats(v, v)) for v in (0, 1)),
+                *((floats(-1, 2), floats(-3, 6), floats(1, v)) for v in (-3, -1)),
+                (floats(0, 1), floats(-1, -1), floats(-1, 0)),
+                *((floats(2.5, -1.5), floats(1.75, -1.25), floats(v, -1.5)) for v in (2.25, 2.75)),
+            ],
+            DRAWN,
         ),
         Part(
             "vertical and horizontal lines",
             1,
             lambda rng: _three_points(rng, rng.permutation([0.0, rng.choice([-2, 1, 3])])),
-            [(floats(1, 0), floats(1, 1), floats(v, 0)) for v in (0, 2)],
+            [
+                *((floats(1, 0), floats(1, 1), floats(v, 0)) for v in (0, 2)),
+                *((floats(-2, 3), floats(-2, -1), floats(v, 1)) for v in (-3, -1)),
+                *((floats(-1, -2), floats(-3, -2), floats(3, v)) for v in (-3, -1)),
+                (floats(2, 0), floats(3, 0), floats(0, -1)),
+            ],
+            DRAWN,
         ),
     ],
     returns=("w", "b"),
@@ -96,7 +109,8 @@ def _distance_sketch(got: Any, expected: float, x: Floats, w: Floats, b: float) 
             "either side",
             2,
             point_and_model,
-            [(floats(0, 0), THREE_FOUR, -5.0), (floats(1, 1), THREE_FOUR, 3.0)],
+            [(floats(0, 0), THREE_FOUR, -5.0), (floats(1, 1), THREE_FOUR, 3.0), SHORT_W],
+            DRAWN,
         )
     ],
     forbids=["geometry:signed_distance", "geometry:margin"],
@@ -138,7 +152,13 @@ def _foot_case(rng: Generator) -> tuple[Floats, Floats, float]:
             "either side",
             2,
             _foot_case,
-            [(floats(0, 0), floats(1, 1), -2.0), (floats(2, 1), floats(2, 0), -2.0)],
+            [
+                (floats(0, 0), floats(1, 1), -2.0),
+                (floats(2, 1), floats(2, 0), -2.0),
+                SHORT_W,
+                (floats(0, 1), floats(2, 3), 0.0),
+            ],
+            DRAWN,
         )
     ],
     forbids=["geometry:project"],
@@ -171,17 +191,38 @@ def nearest_on_boundary(x: Floats, w: Floats, b: float) -> Floats:
 
 
 PAIR = floats([0, 0], [2, 1])
+FIVE = floats([2, 0, 1], [-1, 2, 0], [0, -3, -1], [1, 1.5, -2], [3, -2, 0])
+W3 = floats(1, -0.5, 2)  # w·x = 4, -2, -0.5, -3.75 and 4 on those five
 
 
 @exercise(
     lesson=2,
     parts=[
-        Part("separated points", 2, separated, [(PAIR, np.array([0, 1]), THREE_FOUR, -2.0)]),
+        Part(
+            "separated points",
+            2,
+            separated,
+            [
+                (PAIR, labels(0, 1), THREE_FOUR, -2.0),
+                (PAIR, labels(1, 0), -THREE_FOUR, 8.0),
+                (FIVE, labels(1, 0, 0, 0, 1), W3, -3.5),
+                (4 * FIVE, labels(1, 0, 0, 0, 1), W3, -2.5),
+            ],
+            DRAWN,
+        ),
         Part(
             "a point on the wrong side",
             1,
             mislabelled,
-            [(PAIR, np.array([1, 1]), THREE_FOUR, -5.0)],
+            [
+                (PAIR, labels(1, 1), THREE_FOUR, -5.0),
+                (PAIR, labels(1, 0), THREE_FOUR, -2.0),
+                (PAIR, labels(0, 0), THREE_FOUR, -2.0),
+                (PAIR, labels(1, 1), THREE_FOUR, 0.0),
+                (FIVE, labels(1, 1, 0, 1, 0), W3, -1.5),
+                (FIVE, labels(0, 0, 1, 0, 1), W3, -1.5),
+            ],
+            DRAWN,
         ),
     ],
     forbids=["geometry:margin"],

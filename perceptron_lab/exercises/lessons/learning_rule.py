@@ -9,12 +9,19 @@ from ..._inputs import Floats
 from ...datasets import gate
 from ...learning import train
 from .. import Misconception, Part, Sketch, Written, exercise, numbers
-from ._cases import floats, point_and_model, separated, whole
+from ._cases import DRAWN, floats, labels, point_and_model, separated, whole
 from ._rounding import BLAME_ROUNDING, unrounded_updates
 
 THE_RULE = ("learning", "_epochs", "_engine")
 ZERO, RIGHT = floats(0, 0), floats(1, 0)
 RATES = (0.25, 0.5, 1.0, 2.0)
+X3, W3 = floats(1.5, -2, 3), floats(1.5, 0.25, -2)  # w·x = -4.25
+MISTAKES = [
+    (ZERO, 0, RIGHT, 1.0, 2.0),
+    (RIGHT, 1, RIGHT, -2.0, 1.0),
+    (X3, 0, W3, 4.5, 0.25),
+    (X3, 1, W3, 4.25, 2.0),
+]
 
 
 def _one_example(rng: Generator, mistake: bool | None = None) -> tuple[Any, ...]:
@@ -44,14 +51,16 @@ def _recomputes(x: Floats, y: int, w: Floats, b: float, rate: float) -> tuple[Fl
                 (RIGHT, 0, RIGHT, 0.0, 0.5),
                 (RIGHT, 0, RIGHT, -1.0, 1.0),
                 (RIGHT, 1, RIGHT, 1.0, 1.0),
+                *MISTAKES,
             ],
+            DRAWN,
         ),
         Part(
             "the rule, with the caller's w left alone",
             1,
             lambda rng: _one_example(rng, mistake=True),
-            [(RIGHT, 1, ZERO, 0.0, 0.5), (RIGHT, 0, ZERO, 1.0, 1.0)],
-            count=8,
+            [(RIGHT, 1, ZERO, 0.0, 0.5), (RIGHT, 0, ZERO, 1.0, 1.0), *MISTAKES],
+            DRAWN,
             keeps_arguments=True,
         ),
     ],
@@ -103,6 +112,11 @@ def update(x: Floats, y: int, w: Floats, b: float, rate: float) -> tuple[Floats,
     return w + rate * error * x, b + rate * error
 
 
+FIVE = floats([1, -2, 0], [2, 1, 0.5], [-1, 0, 3], [3, 1, 1], [2, 2, -1]), labels(0, 1, 1, 0, 1)
+NARROW = floats([1.5, 0], [2, 0]), labels(0, 1)  # takes 18 epochs
+ORIGIN = floats([1, 0], [0, 0]), labels(0, 1)  # its first epoch changes only b
+
+
 def _separable_run(rng: Generator) -> tuple[Any, ...]:
     while True:
         X, y, _, _ = separated(rng)
@@ -127,15 +141,27 @@ def _hopeless_run(rng: Generator) -> tuple[Any, ...]:
             "data that it can learn",
             3,
             _separable_run,
-            [(*gate("OR"), 0.5, 50), (*gate("AND"), 1.0, 50)],
-            count=10,
+            [
+                (*gate("OR"), 0.5, 50),
+                (*gate("AND"), 1.0, 50),
+                (*FIVE, 0.25, 50),
+                (*NARROW, 1.0, 50),
+                (*ORIGIN, 2.0, 50),
+            ],
+            count=4,
         ),
         Part(
             "the limit on epochs",
             1,
             _hopeless_run,
-            [(*gate("XOR"), 0.5, 5), *((*gate("AND"), 1.0, limit) for limit in (2, 5, 6))],
-            count=6,
+            [
+                (*gate("XOR"), 0.5, 5),
+                *((*gate("AND"), 1.0, limit) for limit in (2, 5, 6)),
+                (*FIVE, 0.25, 2),
+                (*NARROW, 1.0, 11),
+                (*ORIGIN, 2.0, 2),
+            ],
+            count=4,
         ),
     ],
     returns=("w", "b", "converged"),
@@ -224,6 +250,13 @@ rate_from_zero = Written(
 )
 
 
+ON_THE_BOUNDARY = [(x, y, w, b) for x, w, b in [(RIGHT, ZERO, 0.0), (X3, W3, 4.25)] for y in (0, 1)]
+OFF_THE_BOUNDARY = [
+    *((RIGHT, y, RIGHT, b) for y in (0, 1) for b in (0.0, -2.0)),
+    *((X3, y, W3, b) for y in (0, 1) for b in (4.0, 4.5)),
+]
+
+
 def _near_a_tie(rng: Generator) -> tuple[Any, ...]:
     x, w, b = point_and_model(rng)
     return x, int(rng.integers(2)), w, float(0 - w @ x) if rng.random() < 0.5 else b
@@ -237,8 +270,10 @@ def _off_a_tie(rng: Generator) -> tuple[Any, ...]:
 @exercise(
     lesson=3,
     parts=[
-        Part("both classes", 1, _off_a_tie, [(RIGHT, 0, RIGHT, 0.0), (RIGHT, 1, RIGHT, 0.0)]),
-        Part("points on the boundary", 1, _near_a_tie, [(RIGHT, y, ZERO, 0.0) for y in (0, 1)]),
+        Part("both classes", 1, _off_a_tie, OFF_THE_BOUNDARY, DRAWN),
+        Part(
+            "points on the boundary", 1, _near_a_tie, [*ON_THE_BOUNDARY, *OFF_THE_BOUNDARY], DRAWN
+        ),
     ],
     returns=("w", "b"),
     forbids=THE_RULE,
@@ -288,7 +323,7 @@ def _takes_k_updates(answer: Any, k: int) -> str | None:
 
 @exercise(
     lesson=3,
-    parts=[Part("exactly k", 3, lambda rng: (int(rng.integers(1, 13)),), [(1,), (2,), (3,)], 6)],
+    parts=[Part("exactly k", 3, edge_cases=[(k,) for k in range(1, 13)])],
     returns=("X", "y"),
     verify=_takes_k_updates,
     hints=[

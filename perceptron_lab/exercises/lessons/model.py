@@ -9,15 +9,28 @@ from ..._inputs import Floats
 from ...datasets.gates import bit_rows
 from .. import Misconception, Part, Sketch, exercise, numbers
 from ..plain import show
-from ._cases import floats, non_zero, point_and_model, whole
+from ._cases import DRAWN, floats, non_zero, point_and_model, whole
 from ._rounding import wrong_row
 
 THE_MODEL = ("model:Perceptron.net_input", "model:Perceptron.predict", "_arithmetic")
+FOUR_INPUTS = floats(1.5, -2, 3, -1), floats(-0.25, 1.5, 2, -3)  # w·x = 5.625
 
 
 @exercise(
     lesson=1,
-    parts=[Part("the weighted sum", 1, point_and_model, [(floats(1, 2), floats(2, -1), 0.5)])],
+    parts=[
+        Part(
+            "the weighted sum",
+            1,
+            point_and_model,
+            [
+                (floats(1, 2), floats(2, -1), 0.5),
+                (floats(-3, 1), floats(2, 1), 1.0),
+                (*FOUR_INPUTS, -7.0),
+            ],
+            DRAWN,
+        )
+    ],
     forbids=THE_MODEL,
     hints=[
         "Multiply each input by its own weight, and add up the products.",
@@ -60,13 +73,25 @@ def _off_the_boundary(rng: Generator) -> tuple[Floats, Floats, float]:
             "clear cases",
             1,
             _off_the_boundary,
-            [(floats(1, 0), floats(1, 1), -2.0), (floats(1, 1), floats(1, 1), 0.0)],
+            [
+                (floats(1, 0), floats(1, 1), -2.0),
+                (floats(1, 1), floats(1, 1), 0.0),
+                (floats(-1, 2), floats(2, -1), 3.0),
+                (floats(-1, 2), floats(2, -1), 5.0),
+                *((*FOUR_INPUTS, b) for b in (-4.5, -6.5)),
+            ],
+            DRAWN,
         ),
         Part(
             "on and beside z = 0",
             1,
             _on_the_boundary,
-            [(floats(1, 0), floats(1, 1), b) for b in (-1.0, -0.75, -1.25)],
+            [
+                *((floats(1, 0), floats(1, 1), b) for b in (-1.0, -0.75, -1.25)),
+                (floats(-1, 2), floats(2, -1), 4.0),
+                *((*FOUR_INPUTS, z - 5.625) for z in (0, 0.0625)),
+            ],
+            DRAWN,
         ),
     ],
     forbids=THE_MODEL,
@@ -115,14 +140,12 @@ def _at_least(k: int, n: int) -> tuple[Any, Any]:
     return rows, rows.sum(axis=1) >= k
 
 
-def _k_of_n(rng: Generator) -> tuple[int, int]:
-    n = int(rng.integers(2, 8))
-    return int(rng.integers(1, n + 1)), n
+K_OF_N = [(k, n) for n in range(2, 7) for k in range(1, n + 1)]
 
 
 @exercise(
     lesson=1,
-    parts=[Part("every row of the truth table", 2, _k_of_n, [(1, 2), (2, 2), (2, 3)])],
+    parts=[Part("every row of the truth table", 2, edge_cases=K_OF_N)],
     returns=("w", "b"),
     verify=lambda answer, k, n: _computes(answer, *_at_least(k, n)),
     sketch=lambda got, _, k, n: Sketch(*_at_least(k, n), yours=[*got[0], got[1]]),
@@ -165,7 +188,8 @@ def _fires_alike(answer: Any, w: Floats, theta: float) -> str | None:
             "the same neuron",
             1,
             lambda rng: (non_zero(rng, int(rng.integers(2, 5))), float(whole(rng))),
-            [(floats(1, 1), 1.5)],
+            [(floats(1, 1), 1.5), (floats(1, 2), 0.0), (floats(-1, 0.5, 2), -3.0)],
+            DRAWN,
         )
     ],
     verify=_fires_alike,
@@ -207,10 +231,15 @@ def _gate_with_a_tie(rng: Generator) -> tuple[Floats, float]:
             "no row has z = 0",
             1,
             lambda rng: (2 * non_zero(rng, 3), float(rng.choice([-3, -1, 1, 3]))),
-            [(floats(2, 2), -3.0), (floats(2, 2), -1.0)],
+            [(floats(2, 2), -3.0), (floats(2, 2), -1.0), (floats(-2, 4, -6), 3.0)],
+            DRAWN,
         ),
         Part(
-            "some row has z = 0", 1, _gate_with_a_tie, [(floats(1, 1), -1.0), (floats(1, 1), 0.0)]
+            "some row has z = 0",
+            1,
+            _gate_with_a_tie,
+            [(floats(1, 1), -1.0), (floats(1, 1), 0.0), (floats(-1, 3, -2), 2.0)],
+            DRAWN,
         ),
     ],
     returns=("w", "b"),

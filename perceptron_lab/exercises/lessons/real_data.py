@@ -7,9 +7,10 @@ from numpy.random import Generator
 
 from ..._inputs import Floats
 from .. import Misconception, Part, Sketch, exercise
-from ._cases import floats, mislabelled, whole
+from ._cases import DRAWN, floats, labels, mislabelled, whole
 
-LINE, LABELS = floats([0], [1], [2], [3]), np.array([0, 1, 0, 1])
+LINE, LABELS = floats([0], [1], [2], [3]), labels(0, 1, 0, 1)
+SPACE = floats([1, -2, 0.5], [0, 1, -1], [-1, 0, 2])
 
 
 def _two_tables(rng: Generator) -> tuple[Floats, Floats]:
@@ -35,10 +36,20 @@ def _with_a_constant_column(rng: Generator) -> tuple[Floats, Floats]:
             [
                 (floats([0, 0], [4, 20]), floats([6, 0], [0, 5])),
                 (floats([0, 0], [1, 8]), floats([6, 9], [9, 5])),
+                (floats([1, -4, 0.5], [1, 0, 2], [-2, 1, -1]), floats([-2, 0.5, 3])),
             ],
-            10,
+            6,
         ),
-        Part("a constant column", 1, _with_a_constant_column, count=6),
+        Part(
+            "a constant column",
+            1,
+            _with_a_constant_column,
+            [
+                (floats([3, 0], [3, 4]), floats([5, 6], [3, 0])),
+                (floats([1, -2, 0.5], [1, -2, 1], [-5, -2, 0]), floats([-2, 0.5, 3])),
+            ],
+            6,
+        ),
     ],
     hints=[
         "X_train.mean(axis=0) and X_train.std(axis=0) give one number for each column.",
@@ -81,7 +92,15 @@ def _scored_model(rng: Generator) -> tuple[Any, ...]:
     lesson=6,
     parts=[
         Part(
-            "the share right", 1, _scored_model, [(LINE, LABELS, floats(1), b) for b in (0.0, -1.0)]
+            "the share right",
+            1,
+            _scored_model,
+            [
+                *((LINE, LABELS, floats(1), b) for b in (0.0, -1.0)),
+                (floats([1.25, 0], [0, 2]), labels(0, 1), floats(1, 1), -1.5),
+                *((SPACE, labels(1, 0, 0), floats(-1, -0.5, 1.5), b) for b in (-0.5, -3.5)),
+            ],
+            DRAWN,
         )
     ],
     forbids=["model:Perceptron.accuracy"],
@@ -103,6 +122,9 @@ def accuracy(X: Floats, y: Any, w: Floats, b: float) -> float:
     return np.mean((X @ w + b > 0) == y)
 
 
+FOUR = floats([1, -2], [0, 1], [-1.5, 0], [2, 0.5]), labels(1, 0, 0, 1)
+
+
 def _path_and_data(rng: Generator) -> tuple[Any, ...]:
     X, y, w, _ = mislabelled(rng)
     return whole(rng, int(rng.integers(3, 7)), len(w) + 1), X, y
@@ -115,8 +137,18 @@ def _path_and_data(rng: Generator) -> tuple[Any, ...]:
             "the best of the run",
             2,
             _path_and_data,
-            [(floats([0, 0], [1, 0], [1, -2], [-1, 1]), LINE, LABELS)],
-            12,
+            [
+                (floats([0, 0], [1, 0], [1, -2], [-1, 1]), LINE, LABELS),
+                (floats([0, -0.5, -0.5], [0, 0.5, 0], [0, -0.5, 0]), *FOUR),
+                (floats([-2, 1, 0], [0, -0.5, 0], [2, 0, -0.5]), *FOUR),
+                (floats([0, -1, 0.5], [-1, 0.5, 1], [-0.5, -1, 1], [0, -0.5, 0]), *FOUR),
+                (
+                    floats([1, 1, 1, 0], [1, 1, -1, 0], [0, 0, 0, 1], [-1, 0, 1, 0], [0, 0, 1, -1]),
+                    SPACE,
+                    labels(0, 0, 1),
+                ),
+            ],
+            6,
         )
     ],
     forbids=["runs"],
@@ -161,7 +193,8 @@ def _path_and_lifetimes(rng: Generator) -> tuple[Floats, Any]:
             "the weighted mean",
             2,
             _path_and_lifetimes,
-            [(floats([4, 0], [0, 4]), np.array([1, 3]))],
+            [(floats([4, 0], [0, 4]), np.array([1, 3])), (SPACE, np.array([3, 1, 2]))],
+            DRAWN,
         )
     ],
     forbids=["runs"],

@@ -1,5 +1,6 @@
 """Exercises for lesson 5, XOR."""
 
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from ..._inputs import Floats
 from ...datasets import gate, parity
 from .. import Misconception, Part, Sketch, Written, exercise, numbers
 from ..plain import show
-from ._cases import floats, non_zero, whole
+from ._cases import DRAWN, floats, labels, non_zero, whole
 from ._rounding import wrong_row
 
 XOR = gate("XOR")
@@ -42,13 +43,27 @@ def _centre(X: Floats, y: Any) -> Floats:
 @exercise(
     lesson=5,
     parts=[
-        Part("parallelograms", 1, lambda rng: _crossing_segments(rng, True), [(*XOR,)], 10),
+        Part(
+            "parallelograms",
+            1,
+            lambda rng: _crossing_segments(rng, True),
+            [
+                (*XOR,),
+                (floats([-3, 1], [2, -5], [1, 0], [-2, -4]), labels(1, 1, 0, 0)),
+                (floats([-1, 2], [-2, 3], [-1, 6], [0, 5]), labels(0, 1, 0, 1)),
+            ],
+            6,
+        ),
         Part(
             "any crossing",
             2,
             lambda rng: _crossing_segments(rng, False),
-            [(floats([0, 0], [1, -1], [1, 1], [4, 0]), XOR.y)],
-            10,
+            [
+                (floats([0, 0], [1, -1], [1, 1], [4, 0]), XOR.y),
+                (floats([-3.25, 1], [2.5, -5], [1, 0.5], [-2.5, -4]), labels(1, 1, 0, 0)),
+                (floats([-1, 2], [-2, 3], [-1, 6], [1, 5]), labels(0, 1, 0, 1)),
+            ],
+            6,
         ),
     ],
     verify=_in_both_hulls,
@@ -86,7 +101,15 @@ def _states(rng: Generator) -> tuple[Floats]:
     return (np.vstack([states, repeats]),)
 
 
-A, B, C = [0, 0, 0], [0, 0, 1], [1, 0, 1]
+A, B, C, D = [0, 0, 0], [0, 0, 1], [1, 0, 1], [1, 0, 0]
+HISTORIES: list[Any] = [
+    [A, B],
+    [A, B, B],
+    [A, C, A],
+    [B, A, C, A],
+    [A, B, C, D, A, A],
+    [[0, 0, 0, 1], [0, 0, 0, -1], [0, 0, 0, 1.5]],
+]
 
 
 @exercise(
@@ -96,7 +119,8 @@ A, B, C = [0, 0, 0], [0, 0, 1], [1, 0, 1]
             "cycles of any length",
             2,
             _states,
-            [(floats(*rows),) for rows in ([A, B], [A, C, C], [A, C, A], [B, A, C, A])],
+            [(floats(*rows),) for rows in HISTORIES],
+            DRAWN,
         )
     ],
     hints=[
@@ -176,8 +200,8 @@ def _lifts_xor(answer: Any, X: Floats) -> str | None:
             "XOR becomes separable",
             2,
             lambda rng: (rng.permutation(np.vstack([BITS, BITS[rng.integers(4, size=2)]])),),
-            [(BITS,)],
-            6,
+            [(BITS,), (BITS[[3, 3, 1, 0, 2, 0]],), (BITS[[1, 2, 0, 1, 3]],)],
+            4,
         )
     ],
     verify=_lifts_xor,
@@ -217,14 +241,12 @@ def _network_computes(answer: Any, X: Floats, wanted: Any) -> str | None:
     )
 
 
-def _levels(rng: Generator) -> tuple[float, float]:
-    low = float(whole(rng))
-    return low, low + float(rng.integers(1, 4))
+LEVELS = list(combinations([-1.75, -1.5, 0.0, 1.0, 1.5], 2))
 
 
 @exercise(
     lesson=5,
-    parts=[Part("all four rows", 3, _levels, [(0.0, 1.0), (-1.0, 1.0), (2.0, 3.0)], 8)],
+    parts=[Part("all four rows", 3, edge_cases=LEVELS)],
     returns=("W", "c", "v", "b"),
     verify=lambda answer, off, on: _network_computes(answer, off + (on - off) * XOR.X, XOR.y),
     hints=[
