@@ -143,3 +143,13 @@ def test_misuse_is_explained():
         check(3.0)
     with pytest.raises(ValueError, match="no exercise called 'len'"):
         check(len)
+
+
+def test_an_answer_that_plots_is_not_a_loop_and_leaves_no_figures(monkeypatch):
+    plt = pytest.importorskip("matplotlib.pyplot")
+    monkeypatch.setattr(selfcheck, "SECONDS", 0.1)
+    plt.switch_backend("agg")
+    head = "import matplotlib.pyplot as plt\ndef net_input(x, w, b):\n    "
+    drawn = checked("net_input", head + "plt.subplots(1, 2); plt.show(); return w @ x + b")
+    endless = checked("net_input", head + "while True: plt.plot(x)")
+    assert drawn.status == "passed" and "never ends" in endless.message and not plt.get_fignums()

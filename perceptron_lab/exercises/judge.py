@@ -22,6 +22,12 @@ TIPS = {
 
 
 BORROWED = "borrowed"  # the misconception of an answer that has the package do its task
+ROUNDING = "rounding"
+ROUNDING_MESSAGE = (
+    "Your answer is right but for some inputs where z is exactly 0, and right on the simplest of "
+    "those. That is what rounding does: dividing before you compare can turn 0 into 1e-16."
+)
+OTHER_SIDE_OF_ZERO = ("fires_at_zero", "strict")  # misconceptions that differ only at z = 0
 
 
 class Status(StrEnum):
@@ -183,6 +189,8 @@ def _explain(
     result.status = Status.WRONG if "value" in outcome else Status.ERROR
     result.misconception = _matching_misconception(key, number, outcomes)
     diagnosis = key.messages.get(result.misconception or "", "")
+    if not diagnosis and _only_rounding(key, outcomes):
+        result.misconception, diagnosis = ROUNDING, ROUNDING_MESSAGE
     result.message = f"{diagnosis} For {given or 'the call'} {complaint}".strip()
     result.details = _place(outcome)
     if "value" in outcome:
@@ -208,6 +216,22 @@ def _place(outcome: Report) -> dict[str, str]:
     if "line" not in outcome:
         return {}
     return {f"line {int(outcome['line'])}": str(outcome["code"])[:200]}
+
+
+def _only_rounding(key: Key, outcomes: list[list[Report]]) -> bool:
+    """Whether each wrong output is that for the other side of a tie, and none is on a case made
+    of zeros and ones, which nothing rounds.
+    """
+    flipped = [wrong for name, wrong in key.wrong_outcomes().items() if name in OTHER_SIDE_OF_ZERO]
+    for part, theirs, ours in zip(key.parts, flipped[0] if flipped else (), outcomes, strict=False):
+        for case, expected, other, own in zip(
+            part.cases, part.expected, theirs, ours, strict=False
+        ):
+            is_plain = all(np.isin(unpack(argument), (-1, 0, 1)).all() for argument in case)
+            allowed = [expected] if is_plain else [expected, other.get("value")]
+            if own.get("changed") or not any(same(value, own.get("value")) for value in allowed):
+                return False
+    return bool(flipped)
 
 
 def _matching_misconception(key: Key, number: int, outcomes: list[list[Report]]) -> str | None:

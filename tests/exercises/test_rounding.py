@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from perceptron_lab import train
+from perceptron_lab.exercises.keys import make_key
 from perceptron_lab.exercises.lessons._rounding import BLAME_ROUNDING, unrounded_updates
-from tests.answers import EXERCISES, checked
+from tests.answers import EXERCISES, checked, namespace_of
+from tests.exercises.test_definitions import judged
 
 HEADS = {
     "at_least": "k, n",
@@ -120,3 +122,29 @@ def test_unrounded_updates_agrees_with_fractions(tie, fit_bias):
         run = train(X, y, tie=tie, fit_bias=fit_bias, max_epochs=14)
         misled += exact not in (None, run.n_updates)
     assert misled
+
+
+Z = "(x @ (w / n) + b / n)"
+N = "n = 7 * np.linalg.norm(w) or 1"
+
+
+@pytest.mark.parametrize(
+    "name, body",
+    [
+        ("predict", f"(x, w, b):\n {N}\n return {Z} > 0"),
+        ("accuracy", f"(x, y, w, b):\n {N}\n return np.mean(({Z} > 0) == y)"),
+        ("update", f"(x, y, w, b, r):\n {N}\n e = y - ({Z} > 0)\n return w + r * e * x, b + r * e"),
+        (
+            "signed_update",
+            f"(x, y, w, b):\n {N}\n s = 2 * y - 1\n s *= s * {Z} <= 0\n return w + s * x, b + s",
+        ),
+    ],
+)
+def test_a_function_that_rounds_at_zero_passes_or_is_told_so(name, body):
+    verdicts = set()
+    for factor in (1, 3, 7, 11, 49):
+        function = namespace_of(f"def {name}{body}".replace("7 *", f"{factor} *"))[name]
+        results = [judged(make_key(EXERCISES[name], seed), function) for seed in range(6)]
+        assert len({result.points for result in results}) == 1
+        verdicts |= {result.misconception or result.status for result in results}
+    assert "rounding" in verdicts and verdicts <= {"rounding", "passed"}

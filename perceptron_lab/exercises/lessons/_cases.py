@@ -1,6 +1,7 @@
-"""Small whole-number inputs. They land on z = 0 often, and floats compute with them exactly.
+"""Small whole-number inputs. Floats compute with them exactly.
 
-A part's fixed cases catch the wrong answers. Its drawn ones only defeat a table of answers.
+A part's fixed cases catch the wrong answers. Its drawn ones only defeat a table of answers, and
+stay off z = 0, where rounding could make the marks depend on the seed.
 """
 
 from typing import Any

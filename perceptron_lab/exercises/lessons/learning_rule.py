@@ -25,7 +25,7 @@ MISTAKES = [
 
 
 def _one_example(rng: Generator, mistake: bool | None = None) -> tuple[Any, ...]:
-    x, w, b = point_and_model(rng)
+    x, _, w, b = _off_a_tie(rng)
     y = int(rng.integers(2)) if mistake is None else int((w @ x + b > 0) != mistake)
     return x, y, w, b, float(rng.choice(RATES))
 
@@ -259,7 +259,7 @@ OFF_THE_BOUNDARY = [
 
 def _near_a_tie(rng: Generator) -> tuple[Any, ...]:
     x, w, b = point_and_model(rng)
-    return x, int(rng.integers(2)), w, float(0 - w @ x) if rng.random() < 0.5 else b
+    return x, int(rng.integers(2)), w, float(rng.choice([0.25, -0.25]) - w @ x)
 
 
 def _off_a_tie(rng: Generator) -> tuple[Any, ...]:

@@ -58,7 +58,7 @@ def net_input(x: Floats, w: Floats, b: float) -> float:
 
 def _on_the_boundary(rng: Generator) -> tuple[Floats, Floats, float]:
     x, w, _ = point_and_model(rng)
-    return x, w, float(rng.choice([0, 0, 0.25, -0.25]) - w @ x)
+    return x, w, float(rng.choice([0.25, -0.25]) - w @ x)
 
 
 def _off_the_boundary(rng: Generator) -> tuple[Floats, Floats, float]:

@@ -85,7 +85,7 @@ def standardise(X_train: Floats, X_new: Floats) -> Floats:
 
 def _scored_model(rng: Generator) -> tuple[Any, ...]:
     X, y, w, _ = mislabelled(rng)
-    return X, y, w, float(0 - X[0] @ w)
+    return X, y, w, float(rng.choice([0.5, -0.5]) - X[0] @ w)
 
 
 @exercise(
@@ -127,7 +127,7 @@ FOUR = floats([1, -2], [0, 1], [-1.5, 0], [2, 0.5]), labels(1, 0, 0, 1)
 
 def _path_and_data(rng: Generator) -> tuple[Any, ...]:
     X, y, w, _ = mislabelled(rng)
-    return whole(rng, int(rng.integers(3, 7)), len(w) + 1), X, y
+    return whole(rng, int(rng.integers(3, 7)), len(w) + 1) + 0.5 * np.eye(len(w) + 1)[-1], X, y
 
 
 @exercise(
@@ -166,6 +166,7 @@ def _path_and_data(rng: Generator) -> tuple[Any, ...]:
             "Among equally good rows you keep the latest. Swap only for a strictly better one.",
             {"np.argmax(scores)": "-1 - np.argmax(scores[::-1])"},
         ),
+        "fires_at_zero": Misconception("You take ŷ = 1 at z = 0. Here it is 0.", {"> 0": ">= 0"}),
         "worst": Misconception("You keep the row with the fewest right.", {"argmax": "argmin"}),
         "position": Misconception(
             "You return the position of the best row. Return the row itself.",

@@ -135,7 +135,7 @@ def run_cells(
                 exec(code, namespace)
                 yield cell, node
             except BaseException as error:
-                astray |= isinstance(error, SURROUNDINGS) or "get_ipython" in code.co_names
+                astray |= isinstance(error.__cause__ or error, SURROUNDINGS)
                 yield cell, describe(error, namespace)
                 if not astray:
                     break
