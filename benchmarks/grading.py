@@ -1,8 +1,6 @@
-"""`perceptron-lab grade` beside nbgrader and otter-grader, then on large classes.
+"""`perceptron-lab grade` beside nbgrader, then on large classes. Run it on a quiet machine."""
 
-CPU time is the whole machine's, so run this on a quiet one.
-"""
-
+import functools
 import random
 import subprocess
 import sys
@@ -16,54 +14,69 @@ from typing import Any
 
 import psutil
 
+from perceptron_lab.exercises.keys import make_key
+from perceptron_lab.exercises.plain import unpack
 from tests.answers import EXERCISES
-from tests.classes import Graded, as_bytes, notebook
+from tests.classes import Graded, as_bytes, code, notebook
 from tests.exercises.other_styles import ANSWERS
 
-from .rivals import CORES, TESTS, Answers, Nbgrader, Otter
-from .timing import table
+from .rivals import Nbgrader, Notebooks, stripped, whole
+from .timing import seconds, table
+
+FIRST, ALL = range(1, 2), range(1, 7)
+# Scratch cells, with the share of notebooks that have each. Every notebook tries two answers.
+TRIAL = "from numpy import array\nresult = {name}(*{arguments})\nprint(result)"
+SCRATCH = {
+    "hint({name})": 0.5,
+    "v = np.arange(6).reshape(2, 3)\nv.T @ v, v.sum(axis=0)": 0.5,
+    "{name}(undefined)": 0.2,
+    "%matplotlib inline\nimport matplotlib.pyplot as plt\nplt.plot([0, 1, 0])\nplt.show()": 0.1,
+    "explore.boundary(datasets.gate('OR'))": 0.1,
+}
 
 
-def class_answers(size: int, names: list[str]) -> Answers:
-    """Seven in ten right, in various styles; two in ten with a misconception; the rest blank."""
+def handed_in(rng: random.Random, lesson: int) -> list[Any]:
+    """Two thirds of the answers right, in various styles; the rest with a slip, or blank."""
+    answers = {}
+    for name, exercise in ((n, e) for n, e in EXERCISES.items() if e.lesson == lesson):
+        others = ("Perceptron", *(f"{earlier}(" for earlier in exercise.builds_on))
+        standalone = [s for s in ANSWERS[name] if not any(word in s for word in others)]
+        right = rng.choice([exercise.solution_source, *standalone])
+        wrong = exercise.wrong_source(rng.choice(list(exercise.misconceptions)))
+        answers[name] = rng.choices([right, wrong, exercise.stub_source], [6, 2, 1])[0]
+    cells = notebook(lesson, **answers)["cells"]
+    scratch = [TRIAL, TRIAL, *(cell for cell, share in SCRATCH.items() if rng.random() < share)]
+    for k, cell in enumerate(scratch):
+        name = rng.choice(list(answers))
+        source = cell.format(name=name, arguments=[*map(unpack, rng.choice(cases(name)))])
+        place = [cell["id"] for cell in cells].index(f"check-{name}")
+        cells.insert(place + 1, code(source) | {"id": f"scratch-{k}"})
+    return cells
+
+
+@functools.cache
+def cases(name: str) -> list[Any]:
+    return make_key(EXERCISES[name], 0).parts[0].cases
+
+
+def a_class(size: int, lessons: range) -> Iterator[tuple[str, Notebooks]]:
     rng = random.Random(size)
-
-    def answer(name: str, student: int) -> str:
-        exercise, luck = EXERCISES[name], rng.random()
-        standalone = [
-            s
-            for s in ANSWERS[name]
-            if "Perceptron" not in s and not any(f"{b}(" in s for b in exercise.builds_on)
-        ]
-        source = rng.choice([exercise.solution_source, *standalone])
-        if luck > 0.7:
-            source = exercise.wrong_source(rng.choice(list(exercise.misconceptions)))
-        return f"# by {student}\n{exercise.stub_source if luck > 0.9 else source}"
-
-    return {f"s{k:04}": {name: answer(name, k) for name in names} for k in range(size)}
+    for k in range(size):
+        yield f"s{k:04}", {f"{lesson}.ipynb": handed_in(rng, lesson) for lesson in lessons}
 
 
-def download(path: Path, answers: Answers, lessons: list[int]) -> Path:
+def download(path: Path, size: int, lessons: range) -> Path:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for student, sources in answers.items():
-            for lesson in lessons:
-                archive.writestr(f"{student}/{lesson}.ipynb", as_bytes(notebook(lesson, **sources)))
+        for student, notebooks in a_class(size, lessons):
+            for name, cells in notebooks.items():
+                archive.writestr(f"{student}/{name}", as_bytes({"cells": cells}))
     return path
 
 
 def grade(source: Path, watch_memory: bool = False) -> tuple[Graded, float]:
     """Also returns the peak memory of all the grader's processes together, in MB."""
     out, peak = source.with_suffix(""), 0
-    command = [
-        sys.executable,
-        "-m",
-        "perceptron_lab",
-        "grade",
-        source,
-        "--out",
-        out,
-        f"--jobs={CORES}",
-    ]
+    command = [sys.executable, "-m", "perceptron_lab", "grade", source, "--out", out]
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while watch_memory and process.poll() is None:
         with suppress(psutil.Error):
@@ -74,73 +87,42 @@ def grade(source: Path, watch_memory: bool = False) -> tuple[Graded, float]:
     return Graded(0, "", out), peak / 2**20
 
 
-def measured(action: Callable[[], Any]) -> tuple[Any, float, float]:
-    def busy() -> float:
-        times = psutil.cpu_times()
-        return times.user + times.system + times.nice
-
-    wall, cpu = time.perf_counter(), busy()
-    return action(), time.perf_counter() - wall, busy() - cpu
-
-
-def side_by_side(folder: Path, size: int) -> Iterator[list[str]]:
-    answers = class_answers(size, list(TESTS))
-    source = download(folder / "one.zip", answers, [1])
-    rivals = {
-        "nbgrader": Nbgrader(folder / "n", answers),
-        "otter-grader": Otter(folder / "o", answers),
+def side_by_side(folder: Path, size: int, lessons: range, form: Callable[..., Any]) -> list[str]:
+    (folder := folder / f"{len(lessons)}-{form.__name__}").mkdir()
+    source, results = download(folder / "class.zip", size, lessons), []
+    students = {
+        student: {name: form(cells) for name, cells in notebooks.items()}
+        for student, notebooks in a_class(size, lessons)
     }
-    (graded, _), wall, cpu = measured(lambda: grade(source))
-    passed = {
-        s["student"]: sum(q["status"] == "passed" for q in s["questions"].values())
-        for s in graded.results["students"]
-    }
-    yield [
-        "`perceptron-lab grade`",
-        f"{wall:.1f}",
-        f"{size / wall:.1f}",
-        "",
-        f"{cpu / size:.3f}",
-        "",
-        "",
-    ]
-    for name, rival in rivals.items():
-        scores, their_wall, their_cpu = measured(rival.grade)
-        agreed = sum(scores[student] == passed[student] for student in answers)
-        speed = [f"{their_wall:.1f}", f"{size / their_wall:.2f}", f"{their_wall / wall:.0f}x"]
-        yield [
-            name,
-            *speed,
-            f"{their_cpu / size:.2f}",
-            f"{their_cpu / cpu:.0f}x",
-            f"{agreed} of {size}",
-        ]
+    blank = {f"{lesson}.ipynb": form(notebook(lesson)["cells"]) for lesson in lessons}
+    rival = Nbgrader(folder, blank, students)
+    ours = seconds(lambda: results.append(grade(source)[0].results["students"]))
+    theirs = seconds(lambda: results.append(rival.grade()))
+    agreed = sum(
+        results[1][s["student"]] == sum(q["status"] == "passed" for q in s["questions"].values())
+        for s in results[0]
+    )
+    title = f"{size} students, {len(lessons)} of 6 lessons, {form.__name__}"
+    return [title, f"{ours:.1f}", f"{theirs:.0f}", f"{theirs / ours:.0f}x", f"{agreed} of {size}"]
 
 
 def scaling(folder: Path, size: int) -> list[str]:
-    source = download(folder / f"{size}.zip", class_answers(size, list(EXERCISES)), [*range(1, 7)])
-    (_, memory), wall, _ = measured(lambda: grade(source, watch_memory=True))
-    _, again, _ = measured(lambda: grade(source))
+    source, peaks = download(folder / f"{size}.zip", size, ALL), []
+    wall = seconds(lambda: peaks.append(grade(source, watch_memory=True)[1]))
+    again = seconds(lambda: grade(source))
     return [
         f"{size:,}",
         f"{wall:.1f}",
         f"{1000 * wall / size:.0f}",
-        f"{memory:.0f}",
+        f"{peaks[0]:.0f}",
         f"{again:.1f}",
     ]
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        header = [
-            "100 students, lesson 1",
-            "s",
-            "a second",
-            "ratio",
-            "CPU s each",
-            "CPU ratio",
-            "same score",
-        ]
-        table(header, side_by_side(Path(name), 100))
+        rounds = [(100, FIRST, stripped), (100, FIRST, whole), (60, ALL, whole)]
+        header = ["", "ours, s", "nbgrader, s", "ratio", "same score"]
+        table(header, (side_by_side(Path(name), *each) for each in rounds))
         header = ["Students, all lessons", "s", "ms each", "peak MB", "regrade, s"]
         table(header, (scaling(Path(name), size) for size in (100, 300, 1000)))

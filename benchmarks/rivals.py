@@ -1,13 +1,11 @@
-"""Grade lesson 1's answers with nbgrader and otter-grader, each in an environment of its own.
-
-They get the lighter job: notebooks of answers and asserts alone, no figures, and no feedback.
-"""
+"""Grade a class with nbgrader, which is installed in an environment of its own."""
 
 import csv
-import json
 import os
+import re
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -15,7 +13,8 @@ from typing import Any
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
-ENVIRONMENTS = Path(__file__).parent.parent / ".venv" / "rivals"
+ROOT = Path(__file__).parent.parent
+ENVIRONMENT = ROOT / ".venv/rivals/nbgrader"
 CORES = 2
 SET_UP = """
 import itertools, numpy as np
@@ -37,14 +36,14 @@ TESTS = {  # +w is a copy, which an answer is free to change
 }
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
-Answers = dict[str, dict[str, str]]  # student -> exercise -> source
+Notebooks = dict[str, list[Any]]  # name -> cells
 
 
-def environment(package: str) -> Path:
-    scripts = ENVIRONMENTS / package / "bin"
-    if not (scripts / "ipython").exists():
-        subprocess.run([sys.executable, "-m", "venv", scripts.parent], check=True)
-        _call(scripts / "python", "-m", "pip", "install", package, "numpy", "ipykernel")
+def environment() -> Path:
+    scripts = ENVIRONMENT / "bin"
+    if not (scripts / "nbgrader").exists():
+        subprocess.run([sys.executable, "-m", "venv", ENVIRONMENT], check=True)
+        _call(scripts / "python", "-m", "pip", "install", "nbgrader", "-e", f"{ROOT}[fast]")
     return scripts
 
 
@@ -55,79 +54,58 @@ def _call(*command: Any, cwd: Path | None = None) -> None:
         raise RuntimeError((done.stdout + done.stderr)[-2000:])
 
 
-def _write(path: Path, cells: list[Any]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    nbformat.write(new_notebook(cells=cells, metadata=KERNEL), path)
+def whole(cells: list[Any]) -> list[Any]:
+    """A lesson as it was handed in, with each `check` made into one of nbgrader's tests."""
+    return _marked(cells, lambda name: f"assert check({name}).status == 'passed'")
+
+
+def stripped(cells: list[Any]) -> list[Any]:
+    """Lesson 1's answers and scratch cells with plain asserts: no prose, package or figure."""
+    kept = [c for c in cells if c["id"].startswith(("answer-", "check-", "scratch-"))]
+    kept = [c for c in kept if not re.search(r"hint\(|explore\.|Perceptron", c["source"])]
+    return [new_code_cell(SET_UP), *_marked(kept, TESTS.__getitem__)]
+
+
+def _marked(cells: list[Any], test_of: Callable[[str], str]) -> list[Any]:
+    marked = []
+    for cell in map(nbformat.from_dict, cells):
+        role, _, name = cell.id.partition("-")
+        if cell.cell_type == "code" and role in ("answer", "check"):
+            is_test = role == "check"
+            cell.source = test_of(name) if is_test else cell.source
+            cell.metadata.nbgrader = {"schema_version": 3, "task": False, "grade_id": cell.id}
+            cell.metadata.nbgrader.update(solution=not is_test, grade=is_test, locked=is_test)
+            cell.metadata.nbgrader.update({"points": 1} if is_test else {})
+        marked += [cell] * (cell.id != "progress")
+    return marked
+
+
+def _write(folder: Path, notebooks: Notebooks) -> None:
+    folder.mkdir(parents=True)
+    for name, cells in notebooks.items():
+        nbformat.write(new_notebook(cells=cells, metadata=KERNEL), folder / name)
 
 
 class Nbgrader:
     """`autograde` uses one core, so the class is split between two courses that run at once."""
 
-    def __init__(self, folder: Path, answers: Answers) -> None:
-        self.tool = environment("nbgrader") / "nbgrader"
+    def __init__(self, folder: Path, source: Notebooks, students: dict[str, Notebooks]) -> None:
+        self.tool = environment() / "nbgrader"
         self.courses = [folder / f"course{i}" for i in range(CORES)]
         for i, course in enumerate(self.courses):
-            _write(course / "source/hw/hw.ipynb", self._cells(dict.fromkeys(TESTS, "pass")))
+            _write(course / "source/hw", source)
             _call(self.tool, "generate_assignment", "hw", cwd=course)
-            for student in list(answers)[i::CORES]:
-                release = nbformat.read(course / "release/hw/hw.ipynb", 4)
-                for cell in release.cells:
-                    cell.source = answers[student].get(
-                        cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source
-                    )
-                _write(course / f"submitted/{student}/hw/hw.ipynb", release.cells)
-
-    @staticmethod
-    def _cells(answers: dict[str, str]) -> list[Any]:
-        cells, common = [new_code_cell(SET_UP)], {"schema_version": 3, "task": False}
-        for name, source in answers.items():
-            answer = {"grade_id": name, "solution": True, "grade": False, "locked": False}
-            test = {"grade_id": f"test_{name}", "solution": False, "grade": True, "locked": True}
-            cells.append(new_code_cell(source, metadata={"nbgrader": common | answer}))
-            cells.append(
-                new_code_cell(TESTS[name], metadata={"nbgrader": common | test | {"points": 1}})
-            )
-        return cells
+            for student in list(students)[i::CORES]:
+                _write(course / "submitted" / student / "hw", students[student])
 
     def grade(self) -> dict[str, float]:
+        """The number of exercises that each student passed."""
+
         def one(course: Path) -> list[dict[str, str]]:
             _call(self.tool, "autograde", "hw", cwd=course)
             _call(self.tool, "export", cwd=course)
             return list(csv.DictReader((course / "grades.csv").read_text().splitlines()))
 
         with ThreadPoolExecutor(CORES) as pool:
-            return {
-                r["student_id"]: float(r["score"])
-                for rows in pool.map(one, self.courses)
-                for r in rows
-            }
-
-
-class Otter:
-    """`otter run`, which needs no Docker, on two submissions at a time."""
-
-    def __init__(self, folder: Path, answers: Answers) -> None:
-        self.tool, self.folder, self.students = (
-            environment("otter-grader") / "otter",
-            folder,
-            list(answers),
-        )
-        (folder / "tests").mkdir(parents=True)
-        for name, test in TESTS.items():
-            head = f"from otter.test_files import test_case\nOK_FORMAT = False\nname = {name!r}\n"
-            case = f"\n@test_case(points=1)\ndef test({name}):\n    {test}\n"
-            (folder / f"tests/{name}.py").write_text(head + SET_UP + case)
-        _call(self.tool, "generate", cwd=folder)
-        for student, sources in answers.items():
-            cells = [new_code_cell(source) for source in ["import numpy as np", *sources.values()]]
-            _write(folder / student / "hw.ipynb", cells)
-
-    def grade(self) -> dict[str, float]:
-        def one(student: str) -> float:
-            own = self.folder / student
-            _call(self.tool, "run", "-a", self.folder / "autograder.zip", "hw.ipynb", cwd=own)
-            tests = json.loads((own / "results.json").read_text())["tests"]
-            return sum(test.get("score", 0) for test in tests)
-
-        with ThreadPoolExecutor(CORES) as pool:
-            return dict(zip(self.students, pool.map(one, self.students), strict=True))
+            rows = [row for rows in pool.map(one, self.courses) for row in rows]
+        return {row["student_id"]: float(row["score"]) for row in rows}

@@ -6,7 +6,9 @@ skipped unless they use one of its variables.
 
 import ast
 import codeop
+import dis
 import functools
+import inspect
 import linecache
 import re
 import sys
@@ -19,6 +21,7 @@ from ...exercises.attempt import Report, describe
 
 # What a student's own machine may not have raised: it has their files, libraries and keyboard.
 SURROUNDINGS = (ImportError, OSError, EOFError)
+LOADS = {"LOAD_NAME", "LOAD_GLOBAL", "DELETE_NAME"}
 BY_NAME = {"get_ipython", "eval", "exec", "globals", "locals", "vars"}  # may read any variable
 
 
@@ -50,9 +53,16 @@ def shell() -> Any:
     return ipython
 
 
+def _within(code: CodeType) -> list[CodeType]:
+    return [x for c in code.co_consts if isinstance(c, CodeType) for x in (c, *_within(c))]
+
+
 def names_in(code: CodeType) -> set[str]:
-    inner = (names_in(each) for each in code.co_consts if isinstance(each, CodeType))
-    return set(code.co_names).union(*inner)
+    return {name for each in (code, *_within(code)) for name in each.co_names}
+
+
+def _operands(code: CodeType, kinds: set[str]) -> set[str]:
+    return {step.argval for step in dis.get_instructions(code) if step.opname in kinds}
 
 
 @dataclass
@@ -72,49 +82,49 @@ class Cell:
                 self.source = shell().transform_cell(self.source)
                 body = ast.parse(self.source).body
             linecache.cache[file] = (0, None, self.source.splitlines(keepends=True), file)
-            if self.variables is not None and isinstance(body[-1], ast.Expr):
-                body.pop()  # it is only shown
             for node in body:
-                module: Any = ast.Module([node], [])
-                self.statements.append((node, compiler(module, file, "exec")))
+                tree: Any = ast.Module([node], []), file, "exec"
+                if node is body[-1] and isinstance(node, ast.Expr):
+                    if self.variables is not None:
+                        break  # a demonstration's last line is only shown
+                    tree = ast.Expression(node.value), file, "eval"
+                self.statements.append((node, compiler(*tree)))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             line, lines = getattr(error, "lineno", None) or 1, self.source.split("\n")
             place = {"line": line, "code": "".join(lines[line - 1 : line]).strip()}
             self.error = describe(error, {}) | place | {"kind": "SyntaxError"}
 
-    def reads(self) -> tuple[set[str], set[str]]:
+    def reads(self, variables: set[str]) -> tuple[set[str], set[str]]:
         """The variables that it may need from the cells above; and, in its functions, from any."""
-        now, later, assigned = set[str](), set[str](), set[str]()
+        above, anywhere, assigned = set[str](), set[str](), set[str]()
         for node, code in self.statements:
-            later = later.union(*(names_in(c) for c in code.co_consts if isinstance(c, CodeType)))
-            if isinstance(node, ast.Assign):
-                names = [name for name in ast.walk(node) if isinstance(name, ast.Name)]
-                now |= {n.id for n in names if isinstance(n.ctx, ast.Load)} - assigned
-                assigned |= {
-                    n.id for n in names if isinstance(n.ctx, ast.Store) and n.id in code.co_names
-                }
-            else:
-                now |= set(code.co_names) - assigned
-        return now, later | set(re.findall(r"\w+", self.source) if (now | later) & BY_NAME else ())
+            if not BY_NAME.isdisjoint(names := names_in(code)):
+                anywhere.update(re.findall(r"\w+", self.source))
+            elif not variables.isdisjoint(names):
+                loads, stores = (_operands(code, kinds) for kinds in (LOADS, {"STORE_NAME"}))
+                above |= loads - assigned
+                assigned |= stores if isinstance(node, ast.Assign) else set()
+                anywhere = anywhere.union(*(_operands(inner, LOADS) for inner in _within(code)))
+        return above, anywhere
 
 
 def cells_to_run(cells: list[Cell], may_start: Callable[[str], bool]) -> list[Cell]:
-    compiler, above, anywhere = codeop.Compile(), {}, set()
+    compiler, variables = codeop.Compile(), {name for c in cells for name in c.variables or ()}
     compiler.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     for cell in cells:
         if cell.variables is None and may_start(f"cell {cell.number}"):
             cell.read(compiler)
-            above[cell.number], later = cell.reads()
-            anywhere |= later
-    chosen = []
-    for cell in reversed(cells):
-        if cell.variables is None:
-            anywhere |= above.get(cell.number, set())
-        elif anywhere.intersection(cell.variables):
+    reads = [cell.reads(variables) for cell in cells]
+    anywhere, needed = set[str]().union(*(names for _, names in reads)), set[str]()
+    for cell, (above, _) in zip(cells[::-1], reads[::-1], strict=True):
+        if (anywhere | needed).intersection(cell.variables or ()):
             cell.read(compiler)
-            anywhere = anywhere.union(*cell.reads())
-        chosen += [cell] if cell.statements or cell.error else []
-    return chosen[::-1]
+            needed, above = (
+                needed.difference(cell.variables or ()),
+                set().union(*cell.reads(variables)),
+            )
+        needed |= above
+    return cells
 
 
 def run_cells(
@@ -132,7 +142,11 @@ def run_cells(
                 astray = True
                 continue
             try:
-                exec(code, namespace)
+                value = eval(code, namespace)
+                if code.co_flags & inspect.CO_COROUTINE:
+                    list(value.__await__())
+                elif value is not None:
+                    namespace["_"] = value
                 yield cell, node
             except BaseException as error:
                 astray |= isinstance(error.__cause__ or error, SURROUNDINGS)

@@ -75,8 +75,8 @@ def _all_but(path: Path, hidden: list[Path]) -> Iterator[Path]:
                 yield from _all_but(child, hidden)
 
 
-def restrict_files(libraries: Iterable[str], hidden: Iterable[str], scratch: str) -> None:
-    """From now on this process and its children read only code, and write only in `scratch`."""
+def restrict_files(libraries: Iterable[str], hidden: Iterable[str]) -> None:
+    """From now on this process and its children read only code, and write only where they are."""
     from landlockpy import AccessFS, Ruleset
 
     roots = {Path(folder).resolve() for folder in (*libraries, *SYSTEM)} | {PACKAGE}
@@ -91,7 +91,7 @@ def restrict_files(libraries: Iterable[str], hidden: Iterable[str], scratch: str
         write = AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE
         rules.allow_path(os.devnull, write)
         make = AccessFS.MAKE_REG | AccessFS.MAKE_DIR | AccessFS.REMOVE_FILE | AccessFS.REMOVE_DIR
-        rules.allow_path(scratch, write | make | AccessFS.READ_DIR)
+        rules.allow_path(os.getcwd(), write | make | AccessFS.READ_DIR)
         rules.restrict()
 
 

@@ -78,33 +78,29 @@ class _Fork:
         self.returncode = int(self.control.recv(64))
 
 
-class Sandbox(contextlib.AbstractContextManager["Sandbox"]):
+class Sandbox(contextlib.ExitStack):
     """Runs jobs one at a time, each in a fresh process that cannot read the `hidden` paths."""
 
     def __init__(
         self, confined: bool, work: Path, hidden: Iterable[Path] = (), memory: int = MEMORY
     ) -> None:
+        super().__init__()
         self.confined, self.work = confined, work
         self.hidden = [str(path.resolve()) for path in hidden]
         self.limits = {"CPU": 2 * NOTEBOOK_SECONDS, "FSIZE": LARGEST_FILE, "NOFILE": 64, "CORE": 0}
         self.limits |= {"AS": MEMORY, "DATA": memory} if sys.platform == "linux" else {}
-        self._home: Path | None = None
-        self._server: subprocess.Popen[bytes] | None = None
-
-    def __exit__(self, *details: Any) -> None:
-        if self._server:
-            self._control.close()
-            self._server.wait()
-        self._server = self._home = None
+        self._homes: dict[bool, tuple[Path, socket.socket]] = {}
 
     def run(self, job: dict[str, Any], libraries: list[str]) -> Transcript:
-        """`libraries` are slow to import, so a server loads them once for all its children."""
+        """`libraries` are slow to import, so a server loads them once for all its children. They
+        make it slow to fork, too, so jobs that need none have a server of their own.
+        """
         try:
-            home = self._home = self._home or self._start()
+            home, control = self._homes.pop(bool(libraries), None) or self._start()
             (home / "job").write_text(json.dumps(job | {"limits": self.limits}), encoding="ascii")
             with (home / "job").open("rb") as source, (home / "said").open("wb") as sink:
                 process: Any = (
-                    _Fork(self._control, [source.fileno(), sink.fileno()], libraries)
+                    _Fork(control, [source.fileno(), sink.fileno()], libraries)
                     if CAN_FORK
                     else _launch(home, "child", stdin=source, stdout=sink)
                 )
@@ -114,29 +110,26 @@ class Sandbox(contextlib.AbstractContextManager["Sandbox"]):
                 process.kill()
             code, messages = process.wait(), _messages(home)
         except (OSError, ValueError) as error:
-            self.__exit__()
             raise Breakdown(f"the process that runs notebooks failed ({error})") from None
-        try:  # leave nothing for the next job to find
+        with contextlib.suppress(OSError, RecursionError):  # only an empty home is used again
             for path in (home / "scratch").iterdir():
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
-        except (OSError, RecursionError):
-            self.__exit__()
+            self._homes[bool(libraries)] = home, control
         if not messages or (code == -9 and not stop and "done" not in messages[-1]):
             raise Breakdown("the system ended a notebook's process, perhaps for want of memory")
         stop = stop or (Stop.MEMORY if code == OUT_OF_MEMORY else Stop.CRASHED)
         return Transcript(messages, stop, seconds)
 
-    def _start(self) -> Path:
+    def _start(self) -> tuple[Path, Any]:
         home = Path(tempfile.mkdtemp(dir=self.work))
         (home / "scratch").mkdir()
-        if CAN_FORK:
-            libraries = confinement.library_folders()
-            settings = {"confined": self.confined, "hidden": self.hidden, "libraries": libraries}
-            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            with theirs:
-                arguments = str(theirs.fileno()), json.dumps(settings)
-                self._server = _launch(home, "server", *arguments, pass_fds=[theirs.fileno()])
-        return home
+        if not CAN_FORK:
+            return home, None
+        settings = self.confined, confinement.library_folders(), self.hidden
+        control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self.enter_context(_launch(home, "server", json.dumps(settings), stdin=theirs))
+        return home, self.enter_context(control)  # the server ends when this is closed
 
 
 def _launch(home: Path, module: str, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
@@ -166,11 +159,12 @@ def _messages(home: Path) -> list[dict[str, Any]]:
 
 def _watch(process: Any, home: Path) -> tuple[Stop | None, float]:
     """Wait until the process ends or breaks a limit. Also returns the CPU time that it took."""
-    said, cpu, began, asleep = 0, 0.0, 0.0, 0.0
-    for deadline in itertools.repeat(time.monotonic() + WALL_SECONDS):
+    said, cpu, began, asleep, most = 0, 0.0, 0.0, 0.0, ANSWER_SECONDS
+    deadline = time.monotonic() + WALL_SECONDS
+    while time.monotonic() < deadline:
         with contextlib.suppress(subprocess.TimeoutExpired):
             process.wait(LOOK_SECONDS)
-            break
+            return None, cpu
         with contextlib.suppress(psutil.Error):
             own = psutil.Process(process.pid)
             own = own if CAN_FORK else [own, *own.children()][-1]  # Windows starts a launcher
@@ -182,16 +176,14 @@ def _watch(process: Any, home: Path) -> tuple[Stop | None, float]:
                 began, asleep = cpu, 0.0
             asleep += LOOK_SECONDS * waits
             for broken, stop in (
-                (said and cpu - began > most or cpu > NOTEBOOK_SECONDS, Stop.RAN_ON),
+                (cpu - began > most or cpu > NOTEBOOK_SECONDS, Stop.RAN_ON),
                 (asleep > ASLEEP_SECONDS, Stop.WAITED),
                 (own.num_threads() > MOST_THREADS, Stop.THREADS),
                 (_is_full(home / "scratch"), Stop.DISK),
             ):
                 if broken:
                     return stop, cpu + asleep
-        if time.monotonic() > deadline:
-            raise Breakdown("the machine was too busy to run a notebook")
-    return None, cpu
+    raise Breakdown("the machine was too busy to run a notebook")
 
 
 def _is_full(scratch: Path) -> bool:

@@ -18,12 +18,13 @@ from . import cells, child, confinement
 
 
 def main() -> None:
-    control, settings = socket.socket(fileno=int(sys.argv[1])), json.loads(sys.argv[2])
+    control, (confined, *places) = socket.socket(fileno=os.dup(0)), json.loads(sys.argv[1])
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     child.prepare()
     calls = None
-    if settings["confined"]:
+    if confined:
         calls = confinement.system_call_filter()
-        confinement.restrict_files(settings["libraries"], settings["hidden"], os.getcwd())
+        confinement.restrict_files(*places)
     _warm_up()
     while True:
         libraries, descriptors, _, _ = socket.recv_fds(control, 1024, 3)
@@ -55,10 +56,10 @@ def main() -> None:
 
 def _warm_up() -> None:
     """Pay once, before forking, for what Python and NumPy set up on first use."""
-    source = "def _(x): return np.sum(x @ x), np.append(x, 1).tolist(), np.linalg.norm(x)"
+    source = "def warm(x): return np.sum(x @ x), np.append(x, 1).tolist(), np.linalg.norm(x)"
     cases = [[[{"array": [1.0], "dtype": "f8", "shape": [1]}]] * 20]
-    request = {"id": "_", "stub": "", "forbids": [], "builds_on": [], "cases": cases}
+    request = {"id": "warm", "stub": "", "forbids": [], "builds_on": [], "cases": cases}
     job = {"cells": [(0, source, None)], "requests": [request], "stopped": {}, "seconds": 60}
     child.Sitting(json.loads(json.dumps(job)), io.BytesIO()).run()
-    del sys.modules["__main__"]._
+    del sys.modules["__main__"].warm
     importlib.import_module("numpy.random")

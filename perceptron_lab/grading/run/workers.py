@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ...exercises.course import Selection
 from ..collect.files import close_archives, digest
@@ -45,7 +46,8 @@ def examine_class(students: list[Student], settings: Settings, jobs: int) -> Ite
     close_archives()  # forked workers must not share a position in a file
     context = multiprocessing.get_context("fork" if CAN_FORK else "spawn")
     others, size = set(multiprocessing.active_children()), min(jobs, len(students))
-    with futures.ProcessPoolExecutor(size, context, _start, (settings, settings.stamp())) as pool:
+    arguments = settings, settings.stamp(), context.Value("i") if size == cores() else None
+    with futures.ProcessPoolExecutor(size, context, _start, arguments) as pool:
         try:
             yield from pool.map(_examine, students)
         except futures.BrokenExecutor:
@@ -59,9 +61,13 @@ def examine_class(students: list[Student], settings: Settings, jobs: int) -> Ite
 _worker: tuple[Examiner, Folder, str]
 
 
-def _start(settings: Settings, stamp: str) -> None:
+def _start(settings: Settings, stamp: str, next_core: Any) -> None:
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides when to stop
+    if next_core and CAN_FORK:  # a worker and its children take turns, soonest on one core
+        with next_core.get_lock():
+            os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[next_core.value]])
+            next_core.value += 1
     sandbox = Sandbox(settings.confined, settings.work, settings.hidden)
     _worker = Examiner(settings.selection.course(), settings.seed, sandbox), settings.folder, stamp
     threading.Thread(target=_leave_with_the_grader, daemon=True).start()

@@ -17,7 +17,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from perceptron_lab.lab import lesson_files
+from perceptron_lab.course.catalogue import lesson_files
 from tests.answers import EXERCISES
 from tests.classes import code, grade, notebook, run, write_files
 
