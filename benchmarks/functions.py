@@ -13,7 +13,7 @@ import numpy as np
 from nbclient import NotebookClient
 
 from perceptron_lab import Perceptron, datasets, geometry, separability, train
-from perceptron_lab.lab import lesson_files
+from perceptron_lab.course.lab import lesson_files
 from perceptron_lab.views import draw
 from tests import jupyter
 from tests.answers import EXERCISES, namespace_of

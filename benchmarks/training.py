@@ -12,19 +12,14 @@ from sklearn.linear_model import Perceptron
 
 from perceptron_lab import datasets, geometry, separability, train
 
-from .timing import medians, ms, table
+from .timing import medians, ms, seconds, table
 
 SIZES = [(100, 2, 100), (10_000, 2, 20), (1_000_000, 2, 5), (5_000, 13, 20), (30_000, 37, 10)]
 SIZES += [(100_000, 100, 5), (12_000, 784, 5)]
-FIRST_CALL = """
-import sys, time
-{block}
-from perceptron_lab import datasets, train
-data = datasets.noisy({n}, {d})
-began = time.perf_counter()
-train(*data, max_epochs={epochs})
-print(time.perf_counter() - began)
-"""
+NEW_PROCESS = "import sys, numpy; X, y = numpy.load(sys.argv[1]), numpy.load(sys.argv[2]); "
+OURS = "import perceptron_lab as p; p.train(X, y, tie='mistake', max_epochs={})"
+THEIRS = "from sklearn.linear_model import Perceptron as P; "
+THEIRS += "P(shuffle=False, tol=None, max_iter={}).fit(X, y)"
 
 
 def against_scikit_learn(n: int, d: int, epochs: int) -> list[str]:
@@ -40,14 +35,31 @@ def against_scikit_learn(n: int, d: int, epochs: int) -> list[str]:
     return cells
 
 
-def first_call(n: int, d: int, epochs: int) -> list[str]:
-    cells = [f"{n:,} x {d}, {epochs} epochs"]
-    with tempfile.TemporaryDirectory() as cache:
-        for block in ("", "", "sys.modules['numba'] = None"):
-            code = FIRST_CALL.format(n=n, d=d, epochs=epochs, block=block)
-            env = os.environ | {"NUMBA_CACHE_DIR": cache}
-            cells.append(ms(float(subprocess.check_output([sys.executable, "-c", code], env=env))))
-    return cells
+def from_a_new_process(n: int, d: int, epochs: int) -> list[str]:
+    """The whole process, with its imports. The first run of ours fills an empty cache."""
+    with tempfile.TemporaryDirectory() as folder:
+        files, env = (
+            [f"{folder}/X.npy", f"{folder}/y.npy"],
+            os.environ | {"NUMBA_CACHE_DIR": folder},
+        )
+        for file, values in zip(files, datasets.noisy(n, d, seed=n + d), strict=True):
+            np.save(file, values)
+        ours, theirs, plain = (
+            partial(
+                subprocess.check_call,
+                [sys.executable, "-c", NEW_PROCESS + code.format(epochs), *files],
+                env=env,
+            )
+            for code in (OURS, THEIRS, "sys.modules['numba'] = None; " + OURS)
+        )
+        once = [ms(seconds(ours)), ms(seconds(plain))]
+        mine, other = medians(ours, theirs, repeats=3)
+    return [
+        f"{n:,} x {d}, {epochs} epochs",
+        f"{ms(mine)} / {ms(other)}",
+        f"{other / mine:.1f}x",
+        *once,
+    ]
 
 
 def against_linprog(noise: float, scales: np.ndarray, name: str) -> list[str]:
@@ -70,8 +82,9 @@ if __name__ == "__main__":
         ),
     ]
     table(header, (against_scikit_learn(*size) for size in SIZES))
-    header = ["First call, ms", "nothing cached", "code cached", "without numba"]
-    table(header, (first_call(*size) for size in (SIZES[0], SIZES[2], SIZES[-1])))
+    header = ["From a new process", "ms, ours / theirs", "ratio", "nothing cached", "without numba"]
+    shapes = [*SIZES, (400_000, 5, 8), (300, 4, 1000), (2_000, 3, 30), (40, 20_000, 50)]
+    table(header, (from_a_new_process(*shape) for shape in shapes))
     even, uneven = np.ones(20), np.logspace(-6, 6, 20)
     cases = [(0, even, "separable"), (0.1, even, "inseparable")]
     cases += [(0, uneven, "separable, scales 1e-6 to 1e6"), (0.1, uneven, "inseparable, the same")]

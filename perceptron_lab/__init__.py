@@ -28,6 +28,6 @@ def __getattr__(name: str) -> Any:
     """Load the exercises on first use, so that importing the package loads no solution."""
     if name not in ("check", "hint", "progress"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from . import selfcheck
+    from .exercises import selfcheck
 
     return getattr(selfcheck, name)

@@ -89,7 +89,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(options: argparse.Namespace, for_jupyter: list[str]) -> int:
     if options.command == "start":
-        from .lab import start
+        from .course.lab import start
 
         return start(options.folder, for_jupyter)
     if options.command == "check":
@@ -97,7 +97,7 @@ def _run(options: argparse.Namespace, for_jupyter: list[str]) -> int:
 
         return check_notebooks(options.notebooks)
 
-    from .exercises.course import Selection
+    from .exercises.syllabus import Selection
 
     lessons = options.lessons and tuple(sorted({n for group in options.lessons for n in group}))
     selection = Selection(options.exercises, lessons)
@@ -110,6 +110,6 @@ def _run(options: argparse.Namespace, for_jupyter: list[str]) -> int:
         from .grading.report.gradescope import write_autograder
 
         return write_autograder(options.zip, selection, options.allow_unconfined)
-    from .lab import write_handouts
+    from .course.handouts import write_handouts
 
     return write_handouts(options.folder, selection.course(), options.command == "solutions")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._inputs import Floats, as_examples, as_floats, as_points
+from ._numerics.inputs import Floats, as_examples, as_floats, as_points
 from .model import Perceptron
 
 

@@ -1,4 +1,7 @@
-"""The perceptron: a weighted sum, then a step."""
+"""The perceptron of lesson 1: a weighted sum, then a step.
+
+Every prediction and every training run in the package goes through `net_input` and `step`.
+"""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,18 +9,27 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arithmetic import net_inputs
-from ._inputs import Floats, as_choice, as_examples, as_floats, as_number, brief
+from ._numerics import inputs
+from ._numerics.inputs import Floats, Ints  # NumPy arrays of floats, and of whole numbers
+from ._numerics.sums import dot  # x @ w, but always added up in the same order
 
-TIES = ("negative", "positive", "mistake")
+
+def net_input(x: Floats, w: Floats, b: float) -> float | Floats:
+    """z = w·x + b. Given a table with a point in each row, it gives a z for each."""
+    return dot(x, w) + b
+
+
+def step(z: float | Floats, tie: str = "negative") -> int | Ints:
+    """The output ŷ: 1 above zero and 0 below. At z = 0 it is 0, unless `tie` is "positive"."""
+    fires = z >= 0 if tie == "positive" else z > 0
+    return fires * 1  # True and False as 1 and 0, for one z or for an array of them
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
 class Perceptron:
-    """Outputs 1 where z = w·x + b is above zero, and 0 where it is below.
+    """Weights and a bias, kept together. A perceptron never changes: training makes new ones.
 
-    At z = 0 the output is 1 if `tie` is "positive", and 0 if it is "negative" or "mistake".
-    A perceptron never changes: training makes new ones.
+    `tie` is "negative", "positive" or "mistake", which differs from "negative" only in training.
     """
 
     weights: Floats
@@ -25,35 +37,21 @@ class Perceptron:
     tie: str
 
     def __init__(self, weights: ArrayLike, bias: float = 0.0, tie: str = "negative") -> None:
-        w = as_floats(weights, "weights") + 0.0  # a copy of our own, without any -0.0
-        if w.ndim != 1 or w.size == 0:
-            raise ValueError("weights must be a flat list, one number for each input, like [1, 1].")
-        w.flags.writeable = False
-        object.__setattr__(self, "weights", w)
-        object.__setattr__(self, "bias", as_number(bias, "bias") + 0.0)
-        object.__setattr__(self, "tie", as_choice(tie, "tie", TIES))
+        w, b = inputs.as_weights(weights), inputs.as_number(bias, "bias") + 0.0
+        vars(self).update(weights=w, bias=b, tie=inputs.as_choice(tie, "tie", inputs.TIES))
 
     def net_input(self, X: ArrayLike) -> Any:
-        """z = w·x + b: a float for one point, an array for a table of points."""
-        points = as_floats(X, "X")
-        if points.ndim not in (1, 2) or points.shape[-1] != len(self.weights):
-            raise ValueError(
-                f"This perceptron has {len(self.weights)} weights, so each point needs "
-                f"{len(self.weights)} features, with a row for each point. "
-                f"X has shape {points.shape}."
-            )
-        z = net_inputs(np.atleast_2d(points), self.weights, self.bias)
-        return z if points.ndim == 2 else z.item()
+        """z: a float for one point, an array for a table of points."""
+        z = net_input(inputs.as_inputs(X, len(self.weights)), self.weights, self.bias)
+        return z if np.ndim(z) else float(z)
 
     def predict(self, X: ArrayLike) -> Any:
         """The output ŷ, 0 or 1: an int for one point, an array for a table of points."""
-        z = self.net_input(X)
-        fires = z >= 0 if self.tie == "positive" else z > 0
-        return fires * 1
+        return step(self.net_input(X), self.tie)
 
     def accuracy(self, X: ArrayLike, y: ArrayLike) -> float:
         """The share of the points whose label is predicted rightly."""
-        points, labels = as_examples(X, y)
+        points, labels = inputs.as_examples(X, y)
         return float(np.mean(self.predict(points) == labels))
 
     @property
@@ -72,12 +70,4 @@ class Perceptron:
 
     def __repr__(self) -> str:
         tie = "" if self.tie == "negative" else f", tie={self.tie!r}"
-        return f"Perceptron(weights={brief(self.weights)}, bias={self.bias:.6g}{tie})"
-
-
-def from_checked_vector(vector: Floats, tie: str) -> Perceptron:
-    """A perceptron from (w..., b) without the checks, which would dominate replaying a run."""
-    model, w = object.__new__(Perceptron), vector[:-1] + 0.0
-    w.flags.writeable = False
-    vars(model).update(weights=w, bias=float(vector[-1]) + 0.0, tie=tie)
-    return model
+        return f"Perceptron(weights={inputs.brief(self.weights)}, bias={self.bias:.6g}{tie})"

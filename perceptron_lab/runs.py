@@ -1,17 +1,15 @@
-"""What `train` returns. A run stores which points caused updates and replays the rest on demand."""
+"""What `train` returns: the run as a whole, each of its steps, the pocket and the average."""
 
-import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from ._inputs import Floats, Ints, brief
-from .model import Perceptron, from_checked_vector
-
-LARGEST_COPY = 250_000  # a run keeps its own copy of X up to this many values
-BLOCK_VALUES = 65_536  # weights are replayed in blocks of about this size
+from ._numerics.contest import earliest_best
+from ._numerics.history import History
+from ._numerics.inputs import Floats, Ints, brief
+from .model import Perceptron
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,66 +35,24 @@ class Step:
         )
 
 
-class Record:
-    """The data and the rows that caused updates: enough to rebuild every model of a run."""
-
-    def __init__(
-        self, X: Floats, y: Ints, start: Perceptron, rate: float, bias_rate: float
-    ) -> None:
-        self.X = X.copy() if X.size <= LARGEST_COPY else X
-        self.y, self.start, self.rate, self.bias_rate = y, start, rate, bias_rate
-        self.updates_per_epoch: list[int] = []
-        self.batches: list[tuple[Ints, Ints]] = []
-        self.block = max(256, BLOCK_VALUES // X.shape[1])
-
-    def add(self, rows: Ints, visits: Ints, totals: Ints) -> None:
-        """Note some epochs: each update's row and place in its epoch, and the running counts."""
-        self.batches.append((rows, visits))
-        self.updates_per_epoch += [int(totals[0]), *(totals[1:] - totals[:-1]).tolist()]
-
-    @functools.cached_property
-    def rows(self) -> Ints:
-        rows = np.concatenate([rows for rows, _ in self.batches])
-        rows.flags.writeable = False
-        return rows
-
-    @functools.cached_property
-    def totals(self) -> Ints:
-        return np.cumsum(self.updates_per_epoch)
-
-    def replay(self, state: Floats, first: int, last: int) -> Floats:
-        """`state`, then (w..., b) after each of the updates first, ..., last - 1."""
-        rows = self.rows[first:last]
-        errors = 2.0 * self.y[rows] - 1
-        states = np.empty((len(rows) + 1, len(state)))
-        states[0] = state
-        np.multiply(self.rate * errors[:, None], self.X[rows], out=states[1:, :-1])
-        states[1:, -1] = self.bias_rate * errors
-        return np.add.accumulate(states, out=states)
-
-
 class Run:
     """A finished training run.
 
-    model: the perceptron at the end.
+    start, model: the perceptron at the beginning, and at the end.
     outcome: "converged", "cycling" or "out_of_budget".
     n_updates, updates_per_epoch: the mistakes made, in all and in each epoch.
     cycle: for a cycling run, the range of `steps` that would repeat for ever; otherwise None.
     """
 
-    def __init__(
-        self, model: Perceptron, outcome: str, record: Record, cycle_epoch: int | None
-    ) -> None:
-        self.model, self.outcome, self._record = model, outcome, record
-        self.start, self.learning_rate = record.start, record.rate
-        self.updates_per_epoch = list(record.updates_per_epoch)
-        self.n_epochs = len(self.updates_per_epoch)
-        self.n_updates = sum(self.updates_per_epoch)
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self.start, self.model = self._perceptron(history.start), self._perceptron(history.end)
+        self.outcome, self.learning_rate = history.outcome, history.engine.rate
+        self.updates_per_epoch = list(history.updates_per_epoch)
+        self.n_epochs, self.n_updates = len(self.updates_per_epoch), sum(self.updates_per_epoch)
         self.cycle = None
-        if outcome == "cycling":
-            self.cycle = range(sum(self.updates_per_epoch[:cycle_epoch]), self.n_updates)
-        self._checkpoints: list[Floats] = []
-        self._last_block = -1, np.empty(0)
+        if self.outcome == "cycling":
+            self.cycle = range(sum(self.updates_per_epoch[: history.cycle_epoch]), self.n_updates)
 
     @property
     def steps(self) -> "Steps":
@@ -106,81 +62,34 @@ class Run:
     @property
     def indices(self) -> Ints:
         """The row of X behind each update."""
-        return self._record.rows
+        return self._history.rows
 
     def path(self) -> Floats:
         """A table of (w..., b): row 0 is the start, and row k follows k updates."""
-        states = self._record.replay(self.start.vector, 0, self.n_updates)
-        self._require(states[-1], self.model.vector)
-        return states
+        return np.vstack([vectors for _, vectors in self._history.in_blocks()])
 
     def pocket(self) -> Perceptron:
         """The model of this run that gets most training points right; the earliest, if several."""
-        X, ones = self._record.X, self._record.y == 1
-        at_once = max(16, 4 * BLOCK_VALUES // len(X))
-        best, fewest = self.start.vector, len(X) + 1
-        for _, block in self._blocks():
-            for states in np.split(block, range(at_once, len(block), at_once)):
-                z = states[:, :-1] @ X.T
-                # z within rounding of 0 is left to `predict`: count only the certain errors here.
-                slack = 1e-9 * (np.abs(states[:, :-1]).sum(axis=1) * self._largest)[:, None]
-                z += states[:, -1:]
-                z *= 1 - 2.0 * ones
-                certain = np.count_nonzero(z > slack, axis=1)
-                for k in np.flatnonzero(certain < fewest):
-                    if certain[k] < fewest:
-                        errors = int(np.count_nonzero(self._model(states[k]).predict(X) != ones))
-                        if errors < fewest:
-                            best, fewest = states[k], errors
-        return self._model(best)
+        X, y = self._history.engine.X, self._history.engine.y
+
+        def n_wrong(vector: Floats) -> int:
+            return int(np.sum(self._perceptron(vector).predict(X) != y))
+
+        blocks = (vectors for _, vectors in self._history.in_blocks())
+        return self._perceptron(earliest_best(blocks, n_wrong, X, y))
 
     def averaged(self) -> Perceptron:
         """The mean of (w, b) as it stood after each visit to a point, over the whole run."""
-        record = self._record
-        n_visits = self.n_epochs * len(record.X)
-        epochs = np.repeat(np.arange(self.n_epochs), record.updates_per_epoch)
-        times = epochs * len(record.X) + np.concatenate([visits for _, visits in record.batches])
-        lifetimes = np.diff(times, prepend=0, append=n_visits)
-        total = lifetimes[0] * self.start.vector
-        for first, states in self._blocks():
-            total += lifetimes[first + 1 : first + len(states)] @ states[1:]
-        return self._model(total / n_visits)
+        lifetimes = self._history.lifetimes()
+        total = sum(lifetimes[ks] @ vectors for ks, vectors in self._history.in_blocks())
+        return self._perceptron(total / lifetimes.sum())
 
-    @functools.cached_property
-    def _largest(self) -> float:
-        return float(np.abs(self._record.X).max())
-
-    def _model(self, state: Floats) -> Perceptron:
-        return from_checked_vector(state, self.model.tie)
-
-    def _blocks(self) -> Iterator[tuple[int, Floats]]:
-        """Replay the run a block at a time; each block begins with the last state of the last."""
-        state, size = self.start.vector, self._record.block
-        for first in range(0, max(self.n_updates, 1), size):
-            states = self._record.replay(state, first, first + size)
-            state = states[-1]
-            yield first, states
-        self._require(state, self.model.vector)
-
-    def _block(self, number: int) -> Floats:
-        if (last := self._last_block)[0] == number:
-            return last[1]
-        if not self._checkpoints:
-            self._checkpoints = [states[0].copy() for _, states in self._blocks()]
-            self._checkpoints.append(self.model.vector)
-        size = self._record.block
-        states = self._record.replay(self._checkpoints[number], number * size, (number + 1) * size)
-        self._require(states[-1], self._checkpoints[number + 1])
-        self._last_block = number, states
-        return states
-
-    @staticmethod
-    def _require(replayed: Floats, known: Floats) -> None:
-        if not np.array_equal(replayed, known):
-            raise ValueError(
-                "X has been changed since training, so this run cannot be replayed. A run does "
-                f"not copy more than {LARGEST_COPY:,} values: train again, on X.copy()."
-            )
+    def _perceptron(self, vector: Floats) -> Perceptron:
+        """One from (w..., b), without the checks, which would take longer than the run did."""
+        model, w = object.__new__(Perceptron), vector[:-1] + 0.0
+        w.flags.writeable = False
+        vars(model).update(weights=w, bias=float(vector[-1]) + 0.0, tie=self._history.engine.tie)
+        return model
 
     def __repr__(self) -> str:
         return (
@@ -203,12 +112,10 @@ class Steps(Sequence[Step]):
             return [self[k] for k in range(len(self))[which]]
         if not -len(self) <= which < len(self):
             raise IndexError(f"This run has {len(self)} steps, so there is no step {which}.")
-        k, record = range(len(self))[which], self._run._record
-        number, place = divmod(k, record.block)
-        before, after = map(self._run._model, self._run._block(number)[place : place + 2])
-        row = int(record.rows[k])
-        epoch = int(np.searchsorted(record.totals, k, side="right")) + 1
-        return Step(epoch, row, record.X[row].copy(), int(record.y[row]), before, after)
+        k, history = range(len(self))[which], self._run._history
+        before, after = map(self._run._perceptron, history.around(k))
+        row, X, y = int(history.rows[k]), history.engine.X, history.engine.y
+        return Step(history.epoch_of(k), row, X[row].copy(), int(y[row]), before, after)
 
     def __repr__(self) -> str:
         lines = [repr(step) for step in self[:12]]

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import geometry
-from ._certificates import find_certificate
-from ._inputs import Floats, as_examples, brief
+from ._numerics.certificates import find_certificate
+from ._numerics.inputs import Floats, as_examples, brief
 from .model import Perceptron
 
 

@@ -6,7 +6,7 @@ import linecache
 import numpy as np
 
 import perceptron_lab
-from perceptron_lab.exercises.course import bundled_course
+from perceptron_lab.exercises.syllabus import bundled_course
 
 COURSE = bundled_course()
 EXERCISES = {exercise.id: exercise for exercise in COURSE.exercises}

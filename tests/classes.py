@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from perceptron_lab.cli import main
-from perceptron_lab.course.catalogue import lesson_files
-from perceptron_lab.exercises.handouts import filled, text_of
+from perceptron_lab.course.catalogue import lesson_files, text_of
+from perceptron_lab.course.handouts import filled
 from perceptron_lab.grading.run.confinement import why_unconfined
 from tests.answers import COURSE
 

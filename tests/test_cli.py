@@ -1,6 +1,6 @@
 import pytest
 
-from perceptron_lab import lab
+from perceptron_lab.course import lab
 from tests.classes import notebook, run, write_files
 
 

@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from sklearn import linear_model
 
-from perceptron_lab import Perceptron, _engine, _epochs, datasets, separability, train
+from perceptron_lab import Perceptron, datasets, learning, model, separability, train
+from perceptron_lab._numerics import engine, epochs
+from perceptron_lab._numerics.inputs import ORDERS
 
 TIES = ("negative", "positive", "mistake")
 AND, OR, XOR = map(datasets.gate, ("AND", "OR", "XOR"))
@@ -16,12 +18,13 @@ HAGAN = [[2, 2], [1, -2], [-2, 2], [-1, 1]], [0, 1, 0, 1]
 
 
 @pytest.fixture(autouse=True, params=["python", "numba"])
-def engine(request, monkeypatch):
+def each_engine(request, monkeypatch):
     if request.param == "numba":
         pytest.importorskip("numba")
-        monkeypatch.setattr(_engine, "LOAD_SECONDS", -1)
+        assert engine.compiled(engine.Rule(model.net_input, learning.error_at, learning.update))
+        monkeypatch.setattr(engine.Engine, "numpy_seconds", np.inf)
     else:
-        monkeypatch.setattr(_engine, "_compiled", lambda rule: None)
+        monkeypatch.setattr(engine, "compiled", lambda rule: None)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +120,7 @@ def test_equals_scikit_learn_bit_for_bit(d, decimals):
     assert run.model == Perceptron(other.coef_[0], other.intercept_[0], "mistake")
 
 
-@pytest.mark.parametrize("order", _epochs.ORDERS)
+@pytest.mark.parametrize("order", ORDERS)
 @pytest.mark.parametrize("tie", TIES)
 def test_converged_means_every_prediction_is_right_on_decimal_data(tie, order):
     rng = np.random.default_rng(1)
@@ -137,16 +140,16 @@ def test_mistake_bounds_hold():
         X, y = datasets.separable(30, d, rng.uniform(0.03, 0.5), seed)
         X += rng.normal(size=d)
         verdict, start = separability(X, y), Perceptron(rng.normal(size=d), rng.normal())
-        options = {"tie": TIES[seed % 3], "order": _epochs.ORDERS[seed // 20], "seed": seed}
+        options = {"tie": TIES[seed % 3], "order": ORDERS[seed // 20], "seed": seed}
         assert train(X, y, **options).n_updates <= verdict.bound
         extra = 2 * np.linalg.norm(start.vector) / (0.01 * verdict.margin)
         assert train(X, y, 0.01, start, **options).n_updates <= verdict.bound + extra
 
 
-def by_hand(X, y, epochs):
+def by_hand(X, y, n_epochs):
     """(w..., b) after every visit, and the mistakes, in exact arithmetic."""
     v, states, mistakes = np.array([Fraction(0)] * (X.shape[1] + 1)), [], []
-    for epoch in range(1, epochs + 1):
+    for epoch in range(1, n_epochs + 1):
         for i, x in enumerate(np.column_stack([X, np.ones(len(X))]).astype(int).tolist()):
             if error := int(y[i]) - int(v @ x > 0):
                 v = v + Fraction(error, 2) * np.array(x, dtype=object)
@@ -167,6 +170,18 @@ def test_steps_pocket_and_average_match_a_run_done_by_hand(d):
     assert run.averaged().vector == pytest.approx(states.mean(axis=0))
     models = [run.start, *(step.after for step in run.steps)]
     assert run.pocket() == max(models, key=lambda model: model.accuracy(X, y))
+
+
+@pytest.mark.parametrize("tie", TIES)
+def test_the_pocket_is_the_earliest_best_at_any_scale(tie):
+    rng = np.random.default_rng(4)
+    for seed in range(24):
+        n, d = rng.choice([9, 70, 700]), rng.choice([1, 2, 5, 300 if seed < 4 else 3])
+        X, y = datasets.noisy(n, d, 0.2, seed=seed)
+        X = [X, (3 * X).round() / 10, X * 10.0 ** rng.integers(-40, 40, d), X + 1e6][seed % 4]
+        run = train(X, y, tie=tie, max_epochs=5)
+        models = [run.start, *(step.after for step in run.steps)]
+        assert run.pocket() == max(models, key=lambda model: model.accuracy(X, y))
 
 
 def test_a_run_without_updates():
@@ -201,7 +216,7 @@ def test_memory_does_not_grow_as_updates_times_features():
 def test_a_long_run_shows_progress_and_can_be_interrupted(monkeypatch, capsys):
     data = datasets.noisy(20_000, 5)
     train(*data, max_epochs=1)
-    monkeypatch.setattr(_epochs, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(epochs, "QUIET_SECONDS", 0)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.7, _thread.interrupt_main).start()
         train(*data, max_epochs=10**9)

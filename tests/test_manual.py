@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_lab.exercises.handouts import EXAMPLES_CALL, text_of
+from perceptron_lab.course.catalogue import text_of
+from perceptron_lab.course.handouts import EXAMPLES_CALL
 from tests.classes import UNCONFINED, grade, notebook, read_rows, run, write_files, zipped
 
 ROOT = Path(__file__).parent.parent

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog, minimize
 
-from perceptron_lab import Undecided, _exact, datasets, geometry, separability
+from perceptron_lab import Undecided, datasets, geometry, separability
+from perceptron_lab._numerics import exact
 
 XOR = datasets.gate("XOR")
 
@@ -85,7 +86,7 @@ def test_margin_is_the_best_by_an_independent_solver_and_by_exact_arithmetic():
         constraint = {"type": "ineq", "fun": lambda v, A=A: A @ v - 1}
         best = minimize(lambda v: v @ v, np.zeros(5), constraints=constraint, tol=1e-12).x
         assert verified(X + 0.3, y).margin == pytest.approx(1 / np.linalg.norm(best), rel=1e-5)
-        mixture, _ = _exact.nearest_point(A, [0], as_typed=False)
+        mixture, _ = exact.nearest_point(A, [0], as_typed=False)
         nearest = sum(float(weight) * A[i] for i, weight in mixture.items())
         assert np.linalg.norm(nearest) == pytest.approx(1 / np.linalg.norm(best), rel=1e-5)
 
@@ -129,3 +130,8 @@ def test_wide_data_with_a_redundant_column(kind):
 def test_says_so_when_floats_cannot_decide():
     with pytest.raises(Undecided, match="rounding"):
         separability([[1.0], [np.nextafter(1.0, 2)]], [0, 1])
+
+
+@pytest.mark.parametrize("n, d", [(2500, 500), (900, 300), (300, 400)])
+def test_ordinary_wide_data_gets_a_verdict(n, d):
+    assert verified(*datasets.noisy(n, d, noise=0.1, seed=0)).separable == (n < 4 * d)

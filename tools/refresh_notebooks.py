@@ -3,10 +3,10 @@
 import nbformat
 from nbclient import NotebookClient
 
-from perceptron_lab._jupyter import keep_stills
-from perceptron_lab.exercises.course import bundled_course
-from perceptron_lab.exercises.handouts import filled
-from perceptron_lab.lab import lesson_files
+from perceptron_lab.course._jupyter import keep_stills
+from perceptron_lab.course.handouts import filled
+from perceptron_lab.course.lab import lesson_files
+from perceptron_lab.exercises.syllabus import bundled_course
 
 
 def main() -> None:

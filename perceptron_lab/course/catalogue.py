@@ -5,8 +5,9 @@ import functools
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from ..exercises.handouts import Cell, text_of
+Cell = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ def lesson_files() -> list[Path]:
     package = Path(__file__).parents[1]
     folder = package / "notebooks"
     return sorted((folder if folder.is_dir() else package.parent / "notebooks").glob("0*.ipynb"))
+
+
+def text_of(cell: Cell) -> str:
+    return "".join(cell.get("source", ""))
 
 
 def tidy(text: str) -> str:

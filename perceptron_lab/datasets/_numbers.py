@@ -1,11 +1,11 @@
 """Read the numbers of a table, whether it writes 1,234.5 or 1.234,5."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 
-from .._inputs import LARGEST, Floats, as_choice
-from ..tables import Table
+from .._numerics.inputs import LARGEST, Floats, as_choice
 
 SPELLINGS = {
     mark: re.compile(
@@ -26,27 +26,22 @@ def _read(text: str, mark: str) -> float | None:
 
 
 def read_numbers(
-    table: Table, rows: list[tuple[int, list[str]]], columns: list[int], decimal: str | None
+    texts: list[str], separator: str, decimal: str | None, place_of: Callable[[int], str]
 ) -> Floats:
-    """The chosen columns of `rows` as floats, or an error that points at the first bad cell."""
+    """The texts as floats, or an error that points at the first bad one."""
     if decimal is not None:
         as_choice(decimal, "decimal", list(SPELLINGS))
-    texts = [cells[j] for _, cells in rows for j in columns]
-    shape = len(rows), len(columns)
-    plain = _plain_numbers(texts, table.delimiter, decimal)
+    plain = _plain_numbers(texts, separator, decimal)
     if plain is not None:
-        return plain.reshape(shape)
+        return plain
 
     def place(text: str) -> str:
-        row, column = divmod(texts.index(text), len(columns))
-        return f"{table.name}, row {rows[row][0]}, column {table.header[columns[column]]!r}"
+        return place_of(texts.index(text))
 
     distinct = list(dict.fromkeys(texts))
     marks = [decimal] if decimal else list(SPELLINGS)
     readings = [{text: _read(text, mark) for text in distinct} for mark in marks]
     for text in distinct:
-        if not text.strip():
-            raise ValueError(f"{place(text)}: the value is missing. Fill it in, or delete the row.")
         if all(reading[text] is None for reading in readings):
             raise ValueError(
                 f"{place(text)}: {text.strip()[:40]!r} is not a number. Correct it, or choose "
@@ -65,7 +60,7 @@ def read_numbers(
                 f"{place(text)}: {text.strip()!r} could mean {whole[0][text]:g} or "
                 f"{whole[1][text]:g}. Say which with decimal='.' or decimal=','."
             )
-    return np.array([whole[0][text] for text in texts]).reshape(shape)
+    return np.array([whole[0][text] for text in texts])
 
 
 def _plain_numbers(texts: list[str], delimiter: str, decimal: str | None) -> Floats | None:
@@ -76,7 +71,7 @@ def _plain_numbers(texts: list[str], delimiter: str, decimal: str | None) -> Flo
         return None
     # Outside a comma-separated file, 1.234 or 1,234 may be over a thousand, unless some other
     # value, such as 0.5 or 1.25, shows that the mark is not one that groups digits.
-    in_doubt = decimal is None and mark in joined and (delimiter, mark) != (",", ".")
+    in_doubt = decimal is None and mark in joined and delimiter + mark not in (",.", " .")
     if in_doubt and not re.search(rf"[{mark}](?!\d{{3}}\b)|(\b0|\d{{4}})[{mark}]", joined):
         return None
     try:

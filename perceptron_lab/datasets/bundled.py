@@ -24,7 +24,7 @@ def iris(
         "Measured by Edgar Anderson; published by R. A. Fisher (1936). "
         "UCI Machine Learning Repository, CC BY 4.0."
     )
-    return replace(data, name="Iris", credit=credit)
+    return replace(data, name="Iris", credit=credit, source=None)
 
 
 def digits(classes: Sequence[int] = (3, 8)) -> Dataset:
@@ -32,9 +32,9 @@ def digits(classes: Sequence[int] = (3, 8)) -> Dataset:
 
     A point is an 8 x 8 image, row by row, with the ink in each pixel counted from 0 to 16.
     """
-    data = read_csv(DATA / "digits.csv", "digit", classes=classes)
+    data = read_csv(DATA / "digits.csv", "digit", range(64), classes)
     credit = (
         "E. Alpaydin and C. Kaynak (1998), Optical Recognition of Handwritten Digits. "
         "UCI Machine Learning Repository, CC BY 4.0."
     )
-    return replace(data, name="digits", credit=credit)
+    return replace(data, name="digits", credit=credit, source=None)

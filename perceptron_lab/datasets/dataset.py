@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._inputs import Floats, Ints, as_examples, as_floats, as_number
+from .._numerics.inputs import Floats, Ints, as_examples, as_floats, as_number
+
+
+@dataclass(frozen=True)
+class Source:
+    """What `read_csv` made of a file."""
+
+    label: str  # the name of the column
+    left_out: dict[str, str]  # each unused column, and why
+    skipped: tuple[int, ...]  # the rows that had a gap, as a spreadsheet numbers them
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -20,6 +29,7 @@ class Dataset:
     class_names: tuple[str, ...]  # of class 0, then of class 1
     name: str
     credit: str
+    source: Source | None
 
     def __init__(
         self,
@@ -29,6 +39,7 @@ class Dataset:
         class_names: Sequence[str] = ("0", "1"),
         name: str = "data",
         credit: str = "",
+        source: Source | None = None,
     ) -> None:
         points = as_floats(X, "X")
         if points.size or np.size(y):
@@ -46,6 +57,7 @@ class Dataset:
             class_names=tuple(class_names),
             name=name,
             credit=credit,
+            source=source,
         )
 
     def split(self, held_out: float = 0.25, seed: int = 0) -> tuple["Dataset", "Dataset"]:
@@ -72,4 +84,14 @@ class Dataset:
             + ("" if name == str(label) else f" ({name})")
             for label, name in enumerate(self.class_names)
         ]
-        return f"Dataset({self.name}: {n} points, {d} feature{'s' * (d != 1)}; {', '.join(counts)})"
+        text = f"Dataset({self.name}: {n} points, {d} feature{'s' * (d != 1)}; {', '.join(counts)})"
+        if source := self.source:
+            left_out = [f"{name} ({why})" for name, why in source.left_out.items()]
+            text += f"\n  label: {source.label}\n  features: {_brief(self.feature_names)}"
+            text += f"\n  left out: {_brief(left_out)}" * bool(left_out)
+            text += f"\n  rows skipped for a gap: {len(source.skipped):,}" * bool(source.skipped)
+        return text
+
+
+def _brief(names: Sequence[str]) -> str:
+    return ", ".join(names if len(names) <= 12 else [*names[:8], "...", *names[-2:]])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._inputs import Ints, as_choice, as_count
+from .._numerics.inputs import Ints, as_choice, as_count
 from .dataset import Dataset
 
 MOST_BITS = 20

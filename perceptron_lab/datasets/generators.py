@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._inputs import as_count, as_number
+from .._numerics.inputs import as_count, as_number
 from .dataset import Dataset
 
 

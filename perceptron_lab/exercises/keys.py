@@ -10,7 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import Perceptron, separability, train
+from ..learning import train
+from ..model import Perceptron
+from ..separability import separability
 from .attempt import Report, call
 from .definition import Exercise, Part, Sketch, define
 from .plain import numbers, pack

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import LARGEST, Floats
+from .._numerics.inputs import LARGEST, Floats
 from ..model import Perceptron
 
 MOST_VALUES = 5_000  # in one answer

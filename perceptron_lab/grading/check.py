@@ -6,13 +6,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .. import feedback
 from ..course.catalogue import catalogue
-from ..exercises.course import bundled_course
-from ..exercises.handouts import EXAMPLES_CALL, TASK, decode_examples
+from ..course.handouts import EXAMPLES_CALL, TASK
+from ..exercises import feedback
+from ..exercises.examples import decode_examples
 from ..exercises.judge import Status
 from ..exercises.keys import PRACTICE_SEED
 from ..exercises.plain import pack
+from ..exercises.syllabus import bundled_course
 from .collect.files import File
 from .collect.notebooks import read_notebook
 from .collect.written import written_answer

@@ -15,8 +15,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from ..datasets.tables import Table, normal_form, read_table
 from ..exercises import judge
-from ..tables import Table, normal_form, read_table
 from . import records
 from .collect.files import digest
 from .records import Examined

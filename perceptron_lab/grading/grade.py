@@ -9,7 +9,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from ..exercises.course import Course, Selection
+from ..exercises.syllabus import Course, Selection
 from .collect.files import close_archives, list_files
 from .collect.owners import Roster, roster
 from .folder import Folder

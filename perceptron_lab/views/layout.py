@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Floats
+from .._numerics.inputs import Floats
 from .notation import number
 from .scene import Area, Arrow, Dots, Frame, Label, Line, Mark, Panel
 

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -50,13 +51,16 @@ class Picture(ipywidgets.VBox):
             ipywidgets.Widget.close(widget)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        from .static import scene_png
+        bundle, about = {"text/plain": repr(self)}, {}
+        if find_spec("matplotlib"):
+            from .static import scene_png
 
-        png, width = scene_png(self.scene)
-        bundle = {"text/plain": repr(self), "image/png": base64.b64encode(png).decode()}
+            png, width = scene_png(self.scene)
+            bundle["image/png"] = base64.b64encode(png).decode()
+            about["image/png"] = {"width": width, "alt": self.scene.alt}
         if self.comm is not None:
             bundle = super()._repr_mimebundle_(**kwargs) | bundle
-        return bundle, {"image/png": {"width": width, "alt": self.scene.alt}}
+        return bundle, about
 
     def __repr__(self) -> str:
         return f"<Picture: {self.scene.alt}>"

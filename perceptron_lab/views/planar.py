@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import geometry
-from .._inputs import Floats
+from .._numerics.inputs import Floats
 from ..datasets import Dataset
 from ..model import Perceptron
 from .notation import axis_names, counted, number
@@ -131,15 +131,21 @@ def class_key(data: Dataset, mistakes: bool = True) -> list[tuple[str, str, str]
 
 def hull_rows(points: Floats) -> Any:
     """The rows at the corners of the convex hull, in order; the two ends if it is flat."""
-    from scipy.spatial import ConvexHull, QhullError
-
     if len(points) <= 2:
         return np.arange(len(points))
     low, high = extent(points)
-    try:
-        return ConvexHull((points - low) / (high - low)).vertices
-    except QhullError:
-        return np.lexsort(points.T)[[0, -1]]
+    spots = (points - low) / (high - low) @ [1, 1j]
+
+    def corners(first: int, last: int, rows: Any) -> list[int]:
+        """Those from `first` up to `last`: the farthest beyond their edge, and so on each side."""
+        beyond = ((spots[rows] - spots[first]) * np.conj(spots[last] - spots[first])).imag
+        if not len(outside := rows[beyond > 1e-12]):
+            return [first]
+        far = rows[np.argmax(beyond)]
+        return corners(first, far, outside) + corners(far, last, outside)
+
+    (left, right), rows = np.lexsort(points.T)[[0, -1]], np.arange(len(points))
+    return np.array(corners(left, right, rows) + corners(right, left, rows))
 
 
 def hull_marks(X: Floats, y: Any) -> list[Mark]:

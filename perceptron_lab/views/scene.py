@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Floats
+from .._numerics.inputs import Floats
 
 # Hues after Okabe and Ito, at strengths that read on a light and on a dark page.
 PALETTE = {

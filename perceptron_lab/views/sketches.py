@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import as_floats
+from .._numerics.inputs import as_floats
 from ..model import Perceptron
 from . import planar
 from .scene import CLASS_COLOURS, CLASS_SHAPES, Dots, Mark, Panel

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Floats
+from .._numerics.inputs import Floats
 from ..model import Perceptron
 from .notation import number
 from .planar import dot_radius, point_marks

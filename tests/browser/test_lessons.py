@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_lab.lab import lesson_files
+from perceptron_lab.course.lab import lesson_files
 from tests import jupyter
 from tests.jupyter import Lab, centre
 

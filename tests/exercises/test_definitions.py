@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from perceptron_lab import feedback
+from perceptron_lab.exercises import feedback
 from perceptron_lab.exercises.attempt import attempt, call
 from perceptron_lab.exercises.judge import judge
 from perceptron_lab.exercises.keys import make_key

@@ -7,7 +7,8 @@ import zlib
 
 import pytest
 
-from perceptron_lab.exercises.handouts import EXAMPLES_CALL, text_of
+from perceptron_lab.course.catalogue import text_of
+from perceptron_lab.course.handouts import EXAMPLES_CALL
 from tests.classes import grade, run, write_files
 
 HEAD = "import numpy as np\nfrom perceptron_lab.exercises import *\n"

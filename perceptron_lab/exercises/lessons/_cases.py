@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ..._inputs import Floats
+from ..._numerics.inputs import Floats
 
 DRAWN = 8  # cases for each part
 

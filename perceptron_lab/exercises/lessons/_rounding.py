@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..._arithmetic import net_inputs, rounding_bound
-from ..._inputs import Floats
+from ..._numerics.inputs import Floats
+from ..._numerics.sums import rounding_bound
+from ...model import net_input
 from ..plain import TOLERANCE
 
 Unit = tuple[Floats, float]  # w and b
@@ -16,13 +17,13 @@ BLAME_ROUNDING = (
 )
 
 
-def _unrounded(z: Floats, size: Floats, n_terms: int) -> Floats:
+def _unrounded(z: Any, size: Floats, n_terms: int) -> Floats:
     """z, with 0 wherever rounding alone could have left it in a sum of terms of total `size`."""
     return np.where(np.abs(z) <= np.minimum(rounding_bound(size, n_terms), TOLERANCE), 0.0, z)
 
 
 def _unrounded_net_inputs(X: Floats, w: Floats, b: float) -> Floats:
-    return _unrounded(net_inputs(X, w, b), np.abs(X) @ np.abs(w) + abs(b), len(w))
+    return _unrounded(net_input(X, w, b), np.abs(X) @ np.abs(w) + abs(b), len(w))
 
 
 def wrong_row(X: Any, wanted: Any, *layers: Sequence[Unit]) -> tuple[int, list[Floats]] | None:
@@ -31,7 +32,7 @@ def wrong_row(X: Any, wanted: Any, *layers: Sequence[Unit]) -> tuple[int, list[F
     None if every row is right without rounding, or if every row is right as floats compute it.
     """
 
-    def first_wrong(z_of: Callable[..., Floats]) -> tuple[int, list[Floats]] | None:
+    def first_wrong(z_of: Callable[..., Any]) -> tuple[int, list[Floats]] | None:
         inputs, zs = X, []
         for layer in layers:
             zs.append(np.transpose([z_of(inputs, w, b) for w, b in layer]))
@@ -39,7 +40,7 @@ def wrong_row(X: Any, wanted: Any, *layers: Sequence[Unit]) -> tuple[int, list[F
         wrong = np.flatnonzero(inputs[:, 0] != wanted)
         return (wrong[0], [z[wrong[0]] for z in zs]) if wrong.size else None
 
-    return first_wrong(net_inputs) and first_wrong(_unrounded_net_inputs)
+    return first_wrong(net_input) and first_wrong(_unrounded_net_inputs)
 
 
 def unrounded_updates(

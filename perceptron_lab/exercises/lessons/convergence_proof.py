@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._inputs import Floats
+from ..._numerics.inputs import Floats
 from ...geometry import radius
 from ...learning import train
 from ...separability import separability

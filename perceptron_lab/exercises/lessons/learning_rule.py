@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ..._inputs import Floats
+from ..._numerics.inputs import Floats
 from ...datasets import gate
 from ...learning import train
 from .. import Misconception, Part, Sketch, Written, exercise, numbers
 from ._cases import DRAWN, floats, labels, point_and_model, separated, whole
 from ._rounding import BLAME_ROUNDING, unrounded_updates
 
-THE_RULE = ("learning", "_epochs", "_engine")
+THE_RULE = ("learning",)
 ZERO, RIGHT = floats(0, 0), floats(1, 0)
 RATES = (0.25, 0.5, 1.0, 2.0)
 X3, W3 = floats(1.5, -2, 3), floats(1.5, 0.25, -2)  # w·x = -4.25

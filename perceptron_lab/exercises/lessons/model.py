@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ..._inputs import Floats
+from ..._numerics.inputs import Floats
 from ...datasets.gates import bit_rows
 from .. import Misconception, Part, Sketch, exercise, numbers
 from ..plain import show
 from ._cases import DRAWN, floats, non_zero, point_and_model, whole
 from ._rounding import wrong_row
 
-THE_MODEL = ("model:Perceptron.net_input", "model:Perceptron.predict", "_arithmetic")
+THE_MODEL = ("model:Perceptron.net_input", "model:net_input", "model:step")
 FOUR_INPUTS = floats(1.5, -2, 3, -1), floats(-0.25, 1.5, 2, -3)  # w·x = 5.625
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ..._inputs import Floats
+from ..._numerics.inputs import Floats
 from .. import Misconception, Part, Sketch, exercise
 from ._cases import DRAWN, floats, labels, mislabelled, whole
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ..._inputs import Floats
+from ..._numerics.inputs import Floats
 from ...datasets import gate, parity
 from .. import Misconception, Part, Sketch, Written, exercise, numbers
 from ..plain import show
@@ -67,7 +67,7 @@ def _centre(X: Floats, y: Any) -> Floats:
         ),
     ],
     verify=_in_both_hulls,
-    forbids=["separability", "_certificates"],
+    forbids=["separability", "_numerics.certificates"],
     sketch=lambda got, _, X, y: Sketch(X, y, your_point=got, hulls=True),
     hints=[
         "p, q = X[y == 0] picks out one class. Its segment is p + t (q − p), for t from 0 to 1.",

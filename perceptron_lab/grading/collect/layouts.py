@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ...exercises.course import LESSONS
+from ...exercises.syllabus import LESSONS
 from ..records import Layout, Student
 from .files import File
 from .notebooks import read_notebook

@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...course.catalogue import catalogue, tidy
-from ...exercises.handouts import text_of
+from ...course.catalogue import catalogue, text_of, tidy
 from .files import digest
 
 MOST_CELLS = 5_000

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 
-from ...tables import normal_form
+from ...datasets.tables import normal_form
 from ..folder import Sheet, as_text
 from ..records import Fate, Layout, Remark, Student
 from .files import File

@@ -4,8 +4,8 @@ import contextlib
 import re
 from collections.abc import Iterator, Sequence
 
-from ...exercises.course import LESSONS, Course
-from ...exercises.handouts import EXAMPLES_CALL
+from ...course.handouts import EXAMPLES_CALL
+from ...exercises.syllabus import LESSONS, Course
 from ..records import Fate, Remark
 from .files import File, digest
 from .layouts import ARCHIVES, COPY, LESSON_NAMES, is_boilerplate

@@ -3,7 +3,7 @@
 import re
 
 from ...course.catalogue import catalogue
-from ...exercises.handouts import PLACEHOLDER, TASK
+from ...course.handouts import PLACEHOLDER, TASK
 from ..records import Prose
 from .notebooks import Cell, Notebook
 

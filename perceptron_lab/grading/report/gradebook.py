@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from ...tables import Table, normal_form, read_table
+from ...datasets.tables import Table, normal_form, read_table
 from ..records import Grade, Layout, Standing, Student
 
 # A separator with three digits after it could be of either kind, unless decimals follow.

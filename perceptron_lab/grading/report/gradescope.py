@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ... import feedback
 from ...course.catalogue import lesson_files
-from ...exercises.course import Selection
+from ...exercises import feedback
 from ...exercises.judge import Status
+from ...exercises.syllabus import Selection
 from ..collect.files import list_files
 from ..folder import write_whole
 from ..records import Student

@@ -12,10 +12,10 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from ... import feedback
 from ...course.catalogue import catalogue
-from ...exercises.course import Course
+from ...exercises import feedback
 from ...exercises.judge import Status
+from ...exercises.syllabus import Course
 from ...views.charts import bars_panel
 from ...views.scene import Scene
 from ...views.svg import scene_html

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from ...exercises.course import Course
+from ...exercises.syllabus import Course
 from ..folder import FORMAT_VERSION, STUDENTS_LINE, as_text
 from ..records import Fate, Grade, Score, Standing
 

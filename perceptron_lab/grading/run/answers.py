@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ... import feedback
 from ...course.catalogue import catalogue
+from ...exercises import feedback
 from ...exercises.attempt import Report
 from ...exercises.judge import BORROWED, Result, Status, judge
 from ...exercises.keys import Key
@@ -24,7 +24,7 @@ SLOW_LIBRARIES = {
     "matplotlib.pyplot": r"matplotlib\W+(?:import )?pyplot",
     "perceptron_lab.views.explore": r"\bexplore\.",
     "perceptron_lab.views.draw": r"\bdraw\.",
-    "scipy.optimize": r"\bscipy\b|\bseparability\(|\.(?:proof|hulls|gates)\(",
+    "scipy.optimize": r"\bscipy\b",
     "pandas": r"\bpandas\b",
 }
 HINDRANCES = ("ModuleNotFoundError", "PermissionError", "FileNotFoundError", "EOFError")

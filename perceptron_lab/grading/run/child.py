@@ -35,9 +35,10 @@ class _Unloaded(types.ModuleType):
 
 def prepare() -> None:
     """Make `__main__` a notebook, as it stands after the first cell of any lesson."""
-    quiet = types.ModuleType("perceptron_lab.selfcheck")
-    vars(quiet).update(dict.fromkeys(("check", "hint", "progress", "load_examples"), nothing))
-    sys.modules[quiet.__name__] = vars(perceptron_lab)["selfcheck"] = quiet
+    quiet = dict.fromkeys(("check", "hint", "progress", "load_examples"), nothing)
+    sys.modules["perceptron_lab.selfcheck"] = types.ModuleType("perceptron_lab.selfcheck")
+    for module in (perceptron_lab, sys.modules["perceptron_lab.selfcheck"]):
+        vars(module).update(quiet)
     pictures = {name: _Unloaded(f"{views.__name__}.{name}") for name in ("draw", "explore")}
     vars(views).update(pictures)
     sys.modules["__main__"] = types.ModuleType("__main__")

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...exercises.course import Course
 from ...exercises.judge import concealed
 from ...exercises.keys import Key, example_key, make_key
+from ...exercises.syllabus import Course
 from ..collect.files import File, digest
 from ..collect.notebooks import Notebook
 from ..collect.submission import MOST_NOTEBOOKS, documents, file_hashes, read_file

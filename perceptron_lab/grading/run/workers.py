@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...exercises.course import Selection
+from ...exercises.syllabus import Selection
 from ..collect.files import close_archives, digest
 from ..folder import Folder
 from ..records import Student

@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...exercises.course import Course
-from ...tables import normal_form
+from ...datasets.tables import normal_form
+from ...exercises.syllabus import Course
 from ..collect.files import digest
 from ..folder import Sheet, as_text
 from ..records import Student

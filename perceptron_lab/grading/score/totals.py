@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from ...exercises.course import Course
 from ...exercises.definition import Written
 from ...exercises.judge import Status
+from ...exercises.syllabus import Course
 from ..records import Examined, Grade, Note, Remark, Score, Standing, Student, Version
 from .marks import TOTAL, Marks
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ... import datasets, geometry
-from ..._inputs import Floats
+from ..._numerics.inputs import Floats
 from ...model import Perceptron
 from .. import planar
 from ..notation import equation, number, vector

@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets
 import numpy as np
 
-from ..._inputs import Floats
+from ..._numerics.inputs import Floats
 from ...model import Perceptron
 from ..notation import indexed, number
 from ..planar import extent

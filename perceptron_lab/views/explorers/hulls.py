@@ -8,7 +8,7 @@ import ipywidgets
 import numpy as np
 
 from ... import datasets, geometry
-from ..._inputs import Floats
+from ..._numerics.inputs import Floats
 from ...datasets import Dataset
 from ...model import Perceptron
 from ...separability import Undecided, Verdict, separability

@@ -8,7 +8,7 @@ import ipywidgets
 import numpy as np
 
 from ... import datasets, geometry
-from ..._inputs import Ints
+from ..._numerics.inputs import Ints
 from ...datasets import Dataset
 from ...learning import train
 from ...model import Perceptron

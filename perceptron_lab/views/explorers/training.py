@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ... import datasets
-from ..._inputs import Floats
+from ..._numerics.inputs import Floats
 from ...datasets import Dataset
 from ...learning import train
 from ...model import Perceptron

@@ -1,6 +1,7 @@
 import pytest
 
-from perceptron_lab.exercises.handouts import PLACEHOLDER, text_of
+from perceptron_lab.course.catalogue import text_of
+from perceptron_lab.course.handouts import PLACEHOLDER
 from perceptron_lab.grading.collect.notebooks import read_notebook
 from perceptron_lab.grading.collect.written import written_answer
 from perceptron_lab.grading.records import Prose

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ._inputs import Floats
+from .inputs import Floats
 
 WORK_LIMIT = 4e9  # in multiplications of machine words: several seconds
 

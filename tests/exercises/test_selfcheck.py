@@ -2,7 +2,8 @@ import sys
 
 import pytest
 
-from perceptron_lab import check, selfcheck
+from perceptron_lab import check
+from perceptron_lab.exercises import selfcheck
 from tests.answers import EXERCISES, checked, namespace_of
 
 
@@ -87,6 +88,7 @@ def test_a_slow_import_is_not_an_endless_loop(impatient, tmp_path, monkeypatch):
     "name, body",
     [
         ("net_input", "lambda x, w, b: Perceptron(w, b).net_input(x)"),
+        ("net_input", "lambda x, w, b: __import__('perceptron_lab').model.net_input(x, w, b)"),
         ("predict", "lambda x, w, b: Perceptron(w, b).predict(x)"),
         ("signed_distance", "lambda x, w, b: geometry.signed_distance(Perceptron(w, b), x)"),
         (

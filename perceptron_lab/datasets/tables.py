@@ -52,7 +52,7 @@ class Table:
         if len(found) > 1:
             raise ValueError(f"{self.name} has {len(found)} columns called {name!r}. Rename one.")
         if not found:
-            columns = _listed(self.header)
+            columns = listed(self.header)
             raise ValueError(f"{self.name} has no column {name!r}. Its columns are {columns}.")
         return found[0]
 
@@ -68,6 +68,19 @@ class Table:
         return text.getvalue().encode("utf-8-sig" if self.bom else "utf-8")
 
 
+def read_text(file: Path) -> tuple[str, bool]:
+    """A UTF-8 file's text, and whether it began with a byte-order mark."""
+    if file.stat().st_size > LARGEST_FILE:
+        raise ValueError(f"{file.name} is over the limit of {LARGEST_FILE >> 20} MB for a table.")
+    try:
+        text = file.read_bytes().decode("utf-8")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise ValueError(f'{file.name} is not UTF-8 text. Save it again as "CSV UTF-8".')
+    return text.removeprefix("\ufeff"), text.startswith("\ufeff")
+
+
 def read_table(
     path: str | os.PathLike[str], header: Sequence[str] | Callable[[list[str]], bool]
 ) -> Table:
@@ -77,42 +90,38 @@ def read_table(
     `normal_form`. Rows above the header, such as a title, are kept in `records` only.
     """
     file = Path(path).expanduser()
-    if file.stat().st_size > LARGEST_FILE:
-        raise ValueError(f"{file.name} is over the limit of {LARGEST_FILE >> 20} MB for a table.")
-    try:
-        text = file.read_bytes().decode("utf-8")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise ValueError(f'{file.name} is not UTF-8 text. Save it again as "CSV UTF-8".')
-    bom, text = text.startswith("\ufeff"), text.removeprefix("\ufeff")
-    try:
-        delimiter, index = _find_header(file.name, text, header)
-        records = list(_whole_records(file.name, text, delimiter))
-    except csv.Error as error:
-        raise ValueError(f"{file.name} cannot be read ({error}). Is a quote left open?") from None
+    text, bom = read_text(file)
+    delimiter, index = _find_header(file.name, text, header)
+    cells = list(split_records(file.name, text, delimiter))
     line_end = re.search(r"\r\n|\n|\r", text)
-    return Table(file.name, records, index, delimiter, line_end[0] if line_end else "\n", bom)
+    return Table(file.name, cells, index, delimiter, line_end[0] if line_end else "\n", bom)
 
 
-def _records(text: str, delimiter: str, strict: bool = False) -> Any:
+def records(text: str, delimiter: str, strict: bool = False) -> Any:
+    if delimiter == " ":  # any run of spaces and tabs
+        text = "\n".join(
+            line.strip().removeprefix("# ") for line in text.replace("\t", " ").splitlines()
+        )
     # Skipping spaces lets `a, "b, c"` be two cells; it is on only where a file is written so.
-    options: Any = {"delimiter": delimiter, "skipinitialspace": f'{delimiter} "' in text}
+    options: Any = {
+        "delimiter": delimiter,
+        "skipinitialspace": f'{delimiter} "' in text or delimiter == " ",
+    }
     return csv.reader(io.StringIO(text, newline=""), strict=strict, **options)
 
 
-def _whole_records(name: str, text: str, delimiter: str) -> Iterator[list[str]]:
+def split_records(name: str, text: str, delimiter: str) -> Iterator[list[str]]:
     """Forgive stray quotes within a line, but not one that swallows the rows below it."""
-    reader, first = _records(text, delimiter), 0
+    reader, first, number = records(text, delimiter), 0, 0
     lines = list(io.StringIO(text, newline="")) if '"' in text else []
-    for number, cells in enumerate(reader, 1):
-        if reader.line_num > first + 1:
-            try:
-                list(_records("".join(lines[first : reader.line_num]), delimiter, strict=True))
-            except csv.Error:
-                raise ValueError(f"{name}, row {number}: a quote is left open.") from None
-        first = reader.line_num
-        yield cells
+    try:
+        for cells in reader:
+            if reader.line_num > first + 1:
+                list(records("".join(lines[first : reader.line_num]), delimiter, strict=True))
+            first, number = reader.line_num, number + 1
+            yield cells
+    except csv.Error:
+        raise ValueError(f"{name}, row {number + 1}: a quote is left open.") from None
 
 
 def _find_header(
@@ -123,7 +132,7 @@ def _find_header(
     candidates: list[Any] = []
     for delimiter in DELIMITERS:
         above: Any = None
-        rows = enumerate(_records(text[:1_000_000], delimiter))
+        rows = enumerate(records(text[:1_000_000], delimiter))
         filled = ((i, cells) for i, cells in rows if "".join(cells).strip())
         try:
             for i, cells in itertools.islice(filled, HEADER_WITHIN):
@@ -146,14 +155,14 @@ def _find_header(
         raise ValueError(f"{name} is empty.")
     (found, _, negative_index), delimiter, cells = max(candidates, key=lambda item: item[0])
     if not found:
-        wanted = "the expected columns" if callable(header) else _listed(header)
+        wanted = "the expected columns" if callable(header) else listed(header)
         raise ValueError(
             f"{name} has no header row with {wanted}. "
-            f"Row {1 - negative_index} holds {_listed(cells)}."
+            f"Row {1 - negative_index} holds {listed(cells)}."
         )
     return delimiter, -negative_index
 
 
-def _listed(cells: Sequence[str]) -> str:
+def listed(cells: Sequence[str]) -> str:
     shown = [repr(cell.strip()[:40]) for cell in cells if cell.strip()]
     return ", ".join(shown[:12]) + (", ..." if len(shown) > 12 else "")

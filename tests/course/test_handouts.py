@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from perceptron_lab.course.catalogue import catalogue, lesson_files
-from perceptron_lab.exercises.handouts import filled
+from perceptron_lab.course.handouts import filled
 from tests.answers import COURSE, EXERCISES
 from tests.classes import run
 

@@ -7,9 +7,10 @@ from operator import mul
 
 import numpy as np
 
-from . import _exact
-from ._arithmetic import rounding_bound
-from ._inputs import Floats
+from . import exact
+from .inputs import Floats
+from .nearest import nearest_point
+from .sums import rounding_bound
 
 OPTIMALITY_GAP = 1e-9  # a margin this close to the distance of a hull point counts as the best
 
@@ -25,7 +26,7 @@ class Certificate:
 
 def find_certificate(A: Floats, has_bias: bool) -> Certificate:
     """Decide whether some v has A v > 0. With `has_bias`, the last column of A holds the signs."""
-    weights, v = _nearest_point(A / (np.abs(A).max() or 1.0))
+    weights, v = nearest_point(A / (np.abs(A).max() or 1.0))
     direction = _separating(A, v)
     if direction is not None and (A @ direction).min() >= (1 - OPTIMALITY_GAP) * math.hypot(
         *(weights @ A)
@@ -37,51 +38,23 @@ def find_certificate(A: Floats, has_bias: bool) -> Certificate:
             return mixture
         # Shifting and rescaling features changes the margin but not the verdict.
         B, back = _standardised(A, has_bias)
-        weights, v = _nearest_point(B)
+        weights, v = nearest_point(B)
         direction = _separating(A, back @ v)
         if direction is None and (
             mixture := _mixing_to_zero(A, weights)
             or _despite_redundancy(A, weights, sample=12 * A.shape[1])
+            or _with_every_row(A, B)
             or _despite_redundancy(A, weights, sample=len(A))
         ):
             return mixture
 
-    exact = _exact_certificate(A, weights, as_typed=False)
-    if exact.direction is not None or exact.weights is not None:
-        return exact
+    proved = _exact_certificate(A, weights, as_typed=False)
+    if proved.direction is not None or proved.weights is not None:
+        return proved
     if direction is not None:
         return Certificate(direction)
     # (0.2, 0.2) lies between (0.1, 0.3) and (0.3, 0.1), although their binary roundings miss.
     return Certificate(weights=_exact_certificate(A, weights, as_typed=True).weights)
-
-
-def _nearest_point(A: Floats) -> tuple[Floats, Floats]:
-    """Estimate the weights of the hull point nearest the origin, and its direction."""
-    from scipy.optimize import nnls
-
-    n, d = A.shape
-    target = np.append(np.zeros(d), 1.0)
-    # Few rows matter. Solve for a handful, add the worst offenders among the rest, and repeat.
-    batch = max(64, 8 * d)
-    active = np.arange(0, n, max(1, n // batch))
-    while True:
-        system = np.vstack([A[active].T, np.ones(len(active))])
-        try:
-            u, residual = nnls(system, target, maxiter=30 * sum(system.shape))
-        except RuntimeError:
-            return np.eye(1, n)[0], np.zeros(d)
-        support = active[u > 0]
-        # The best separator gives its supporting rows equal products; this is more accurate
-        # than mixing the rows, which cancels almost to zero when the margin is narrow.
-        v = np.linalg.lstsq(A[support], np.ones(len(support)))[0]
-        products = A @ v
-        products[active] = np.inf
-        offenders = np.flatnonzero(products < 1 - 1e-12)
-        if residual < 1e-13 or not len(offenders):
-            weights = np.zeros(n)
-            weights[active] = u / u.sum()
-            return weights, v
-        active = np.append(active, offenders[np.argsort(products[offenders])[:batch]])
 
 
 def _standardised(A: Floats, has_bias: bool) -> tuple[Floats, Floats]:
@@ -105,27 +78,40 @@ def _separating(A: Floats, v: Floats) -> Floats | None:
 
 
 def _mixing_to_zero(A: Floats, weights: Floats) -> Certificate | None:
-    """Prove that the origin lies strictly inside the simplex of the rows that have weight."""
+    """Prove that weights very near these, and all positive, mix their rows into exactly zero."""
     support = np.flatnonzero(weights)
     corners = A[support][:, A[support].any(axis=0)]
-    M = np.vstack([corners.T, np.ones(len(support))])
-    if M.shape[0] != M.shape[1]:
+    M = np.vstack([_of_one_size(corners).T, np.ones(len(support))])
+    if len(support) < len(M):
         return None
-    with np.errstate(all="ignore"):
-        try:
-            inverse = np.linalg.inv(M)
-        except np.linalg.LinAlgError:
-            return None
-        # If ‖I - inverse·M‖ = α < 1, the true solution of M u = (0, ..., 0, 1) is within
-        # α‖u‖/(1 - α) of the computed one, the inverse's last column.
-        u = inverse[:, -1]
-        defect = np.abs(np.eye(len(M)) - inverse @ M)
-        alpha = (defect + rounding_bound(np.abs(inverse) @ np.abs(M), len(M))).sum(axis=1).max()
-    if not (alpha < 1e-9 and u.min() > 2 * alpha * u.max()):
+    inverse, target = np.linalg.pinv(M), np.eye(len(M))[-1]
+    u = weights[support] + inverse @ (target - M @ weights[support])
+    # If ‖I - M·inverse‖ = α < 1, then M (u + inverse·z) = target for some z no larger than
+    # ‖target - M u‖ / (1 - α). Both norms are bounded with their own rounding counted in.
+    defect = np.abs(np.eye(len(M)) - M @ inverse)
+    alpha = (defect + rounding_bound(np.abs(M) @ np.abs(inverse), len(u))).sum(axis=1).max()
+    miss = (np.abs(target - M @ u) + rounding_bound(np.abs(M) @ np.abs(u), len(u))).max()
+    if not (alpha < 0.5 and miss < 1e-10 and np.all(u > 4 * miss * np.abs(inverse).sum(axis=1))):
         return None
     proved = np.zeros(len(A))
     proved[support] = u
     return Certificate(weights=proved)
+
+
+def _with_every_row(A: Floats, scaled: Floats) -> Certificate | None:
+    """In many dimensions, the last rows to join a mixture get too little weight to prove it. So
+    give every row a share first, and find the mixture that cancels those.
+    """
+    for share in (1e-3, 1e-6):
+        weights = nearest_point(scaled + share * scaled.mean(axis=0))[0] + share / len(A)
+        if mixture := _mixing_to_zero(A, weights / weights.sum()):
+            return mixture
+    return None
+
+
+def _of_one_size(A: Floats) -> Floats:
+    """Each column times a power of two, which rounds nothing and changes no mixture's being 0."""
+    return np.ldexp(A, -np.frexp(np.abs(A).max(axis=0))[1])
 
 
 def _despite_redundancy(A: Floats, guess: Floats, sample: int) -> Certificate | None:
@@ -134,27 +120,28 @@ def _despite_redundancy(A: Floats, guess: Floats, sample: int) -> Certificate | 
     Taking a multiple of one column from another changes no mixture that is zero. So each
     redundant column is replaced by its exact remainder: nothing, or its rounding errors.
     """
-    from scipy.linalg import qr
-
     n, d = A.shape
     rows = np.union1d(np.flatnonzero(guess), np.arange(0, n, max(1, n // sample)))
     B = A[rows]
     sizes = 2.0 ** np.frexp(np.abs(B).max(axis=0))[1]
-    triangle, order = qr(B / sizes, mode="r", pivoting=True)
-    rank = np.count_nonzero(np.abs(np.diag(triangle)) > 1e-11 * abs(triangle[0, 0]))
-    if rank in (0, d) or len(rows) < d:
+    if len(rows) < d:
         return None
-    kept = order[:rank]
-    recipes = np.linalg.solve(triangle[:rank, :rank], triangle[:rank, rank:]).round(9)
-    for column, recipe in zip(order[rank:], recipes.T, strict=True):
+    # Each column's distance from the span of those before it. The bias, which is last, goes first.
+    distances = np.abs(np.diag(np.linalg.qr((B / sizes)[:, ::-1], mode="r")))[::-1]
+    kept = np.flatnonzero(distances > 1e-11 * distances.max())
+    redundant, rank = np.setdiff1d(np.arange(d), kept), len(kept)
+    if rank in (0, d):
+        return None
+    recipes = np.linalg.lstsq((B / sizes)[:, kept], (B / sizes)[:, redundant])[0].round(9)
+    for column, recipe in zip(redundant, recipes.T, strict=True):
         used, factors = kept[recipe != 0], (recipe * sizes[column] / sizes[kept])[recipe != 0]
         if len(used) * len(rows) * (d - rank) > 500_000:
             return None
         terms = [Fraction(1), *map(Fraction, -factors)]
         values = B[:, [column, *used]].tolist()
         B[:, column] = [float(sum(map(mul, terms, map(Fraction, row)))) for row in values]
-    B /= 2.0 ** np.frexp(np.abs(B).max(axis=0))[1]
-    found = _mixing_to_zero(B, _nearest_point(B)[0])
+    B = _of_one_size(B)
+    found = _mixing_to_zero(B, nearest_point(B)[0]) or _with_every_row(B, B)
     if found is None:
         return None
     weights = np.zeros(n)
@@ -164,7 +151,7 @@ def _despite_redundancy(A: Floats, guess: Floats, sample: int) -> Certificate | 
 
 def _exact_certificate(A: Floats, guess: Floats, as_typed: bool) -> Certificate:
     start = np.flatnonzero(guess > 1e-14).tolist()
-    solved = _exact.nearest_point(A, start, as_typed)
+    solved = exact.nearest_point(A, start, as_typed)
     if solved is None:
         return Certificate()
     mixture, point = solved

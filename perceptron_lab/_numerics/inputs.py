@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 
+TIES = ("negative", "positive", "mistake")
+ORDERS = ("cyclic", "shuffled", "random_mistake")
 LARGEST = 1e100  # leaves room to multiply, square and add values without overflow
 
 
@@ -79,6 +81,26 @@ def as_choice(value: Any, name: str, choices: Sequence[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
     return value
+
+
+def as_weights(weights: ArrayLike) -> Floats:
+    """Return a copy that cannot be changed, without any -0.0."""
+    w = as_floats(weights, "weights") + 0.0
+    if w.ndim != 1 or w.size == 0:
+        raise ValueError("weights must be a flat list, one number for each input, like [1, 1].")
+    w.flags.writeable = False
+    return w
+
+
+def as_inputs(X: ArrayLike, n_weights: int) -> Floats:
+    """Return one point, or a table of them, that a perceptron can take."""
+    points = as_floats(X, "X")
+    if points.ndim not in (1, 2) or points.shape[-1] != n_weights:
+        raise ValueError(
+            f"This perceptron has {n_weights} weights, so each point needs {n_weights} features, "
+            f"with a row for each point. X has shape {points.shape}."
+        )
+    return points
 
 
 def as_points(X: ArrayLike) -> Floats:

@@ -1,6 +1,5 @@
-"""Copy the lessons out: for a learner to open in JupyterLab, or for an instructor to hand out."""
+"""Copy the lessons out for a learner, and open them in JupyterLab."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -9,9 +8,7 @@ import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
-from .course.catalogue import lesson_files
-from .exercises.course import Course
-from .exercises.handouts import filled
+from .catalogue import lesson_files
 
 
 def copy_lessons(folder: Path) -> list[Path]:
@@ -29,33 +26,13 @@ def copy_lessons(folder: Path) -> list[Path]:
     return copied
 
 
-def write_handouts(folder: Path, course: Course, solved: bool) -> int:
-    """Write the course's notebooks, unless that would replace a file that differs."""
-    handouts = {}
-    for lesson in course.lessons:
-        source = lesson_files()[lesson - 1]
-        notebook = filled(json.loads(source.read_bytes()), lesson, course, solved)
-        handouts[folder / source.name] = json.dumps(notebook, indent=1, ensure_ascii=False).encode()
-    for path, content in handouts.items():
-        if path.exists() and path.read_bytes() != content:
-            raise ValueError(
-                f"{path} is already there and may hold work, so nothing was written. "
-                "Choose an empty folder, or move that file away."
-            )
-    folder.mkdir(parents=True, exist_ok=True)
-    for path, content in handouts.items():
-        path.write_bytes(content)
-    print(f"Wrote {', '.join(path.name for path in handouts)} to {folder}.")
-    return 0
-
-
 def lab_command(folder: Path, options: Sequence[str]) -> list[str]:
     return [
         *(sys.executable, "-m", "jupyterlab"),
         str(folder.resolve() / lesson_files()[0].name),
         f"--ServerApp.root_dir={folder.resolve()}",
-        "--ServerApp.kernel_websocket_connection_class=perceptron_lab._jupyter.PromptConnection",
-        "--ContentsManager.pre_save_hook=perceptron_lab._jupyter.keep_stills",
+        f"--ServerApp.kernel_websocket_connection_class={__package__}._jupyter.PromptConnection",
+        "--ContentsManager.pre_save_hook=perceptron_lab.course._jupyter.keep_stills",
         *options,
     ]
 

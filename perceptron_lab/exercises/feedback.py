@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from .exercises.judge import Result, Status
+from .judge import Result, Status
 
 BADGES = {
     Status.PASSED: ("✓", "#00a077"),
@@ -64,9 +64,9 @@ def result_html(result: Result) -> str:
 def _picture(result: Result) -> str:
     if result.sketch is None:
         return ""
-    from .views.scene import Scene
-    from .views.sketches import sketch_panel
-    from .views.svg import scene_html
+    from ..views.scene import Scene
+    from ..views.sketches import sketch_panel
+    from ..views.svg import scene_html
 
     try:
         with np.errstate(all="ignore"):

@@ -4,21 +4,16 @@ A lesson holds an exercise as up to three cells, with the ids task-, answer- and
 Ids are used only for writing: what students hand in is read by its text alone.
 """
 
-import base64
 import copy
 import json
 import re
-import zlib
-from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from .attempt import attempt
-from .course import Course, bundled_course
-from .definition import Exercise, Written
-from .judge import Status, judge
-from .keys import PRACTICE_SEED, VERIFIER_NAMES, Key, define_here, example_key, make_key
-
-Cell = dict[str, Any]
+from ..exercises.definition import Exercise, Written
+from ..exercises.examples import encode_examples
+from ..exercises.syllabus import Course, bundled_course
+from .catalogue import Cell, lesson_files
 
 PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
 TASK = re.compile(
@@ -26,10 +21,6 @@ TASK = re.compile(
     re.DOTALL,
 )
 EXAMPLES_CALL = re.compile(r'^load_examples\("([\w+/=]+)"\)', re.MULTILINE)
-
-
-def text_of(cell: Cell) -> str:
-    return "".join(cell.get("source", ""))
 
 
 def _cell(kind: str, name: str, text: str) -> Cell:
@@ -88,13 +79,7 @@ def filled(notebook: dict[str, Any], lesson: int, course: Course, solved: bool) 
 
 
 def _examples_cell(lesson: int, course: Course) -> Cell:
-    data: dict[str, Any] = {}
-    for exercise in course.exercises:
-        data[exercise.id] = course.points[exercise.id]
-        if exercise.id in course.private:
-            data[exercise.id] = example_key(exercise, data[exercise.id]).to_json()
-            _rehearse(exercise, data[exercise.id])
-    text = base64.b64encode(zlib.compress(json.dumps([lesson, data]).encode())).decode()
+    text = encode_examples(lesson, course)
     source = (
         "# Run this cell: it tells check about your instructor's exercises and points.\n"
         f'from perceptron_lab.selfcheck import load_examples\n\nload_examples("{text}")'
@@ -102,28 +87,21 @@ def _examples_cell(lesson: int, course: Course) -> Cell:
     return _cell("code", "examples", source) | {"metadata": {"jupyter": {"source_hidden": True}}}
 
 
-def _rehearse(exercise: Exercise, examples: dict[str, Any]) -> None:
-    """Make sure that the solution passes with only what a student's notebook will hold."""
-    advice = f"Write it with def, importing inside it all it uses but {', '.join(VERIFIER_NAMES)}."
-    solution = define_here(exercise.solution_source)
-    try:
-        key = Key.from_json(json.loads(json.dumps(examples)), define_here)
-        result = judge(key, attempt(solution, key.request(), seconds=1))
-    except (NameError, SyntaxError, KeyError) as error:
-        raise ValueError(
-            f"The verifier of {exercise.id} cannot stand alone: {error}. {advice}"
-        ) from None
-    if result.status not in (Status.PASSED, Status.UNCHECKED):
-        raise ValueError(f"The solution of {exercise.id} does not pass. {result.message} {advice}")
-
-
-def decode_examples(text: str, make_verifier: Callable[[str], Any]) -> tuple[int, dict[str, Key]]:
-    """The lesson and keys in an examples cell. `make_verifier` turns source into a function."""
-    lesson, data = json.loads(zlib.decompress(base64.b64decode(text)))
-    bundled = {exercise.id: exercise for exercise in bundled_course().exercises}
-    return lesson, {
-        name: Key.from_json(item, make_verifier)
-        if isinstance(item, dict)
-        else make_key(bundled[name], PRACTICE_SEED, item)
-        for name, item in data.items()
-    }
+def write_handouts(folder: Path, course: Course, solved: bool) -> int:
+    """Write the course's notebooks, unless that would replace a file that differs."""
+    handouts = {}
+    for lesson in course.lessons:
+        source = lesson_files()[lesson - 1]
+        notebook = filled(json.loads(source.read_bytes()), lesson, course, solved)
+        handouts[folder / source.name] = json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+    for path, content in handouts.items():
+        if path.exists() and path.read_bytes() != content:
+            raise ValueError(
+                f"{path} is already there and may hold work, so nothing was written. "
+                "Choose an empty folder, or move that file away."
+            )
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, content in handouts.items():
+        path.write_bytes(content)
+    print(f"Wrote {', '.join(path.name for path in handouts)} to {folder}.")
+    return 0

@@ -1,0 +1,120 @@
+"""What a student calls in a lesson: `check`, `hint` and `progress`."""
+
+import functools
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from . import feedback
+from .attempt import attempt
+from .definition import Exercise
+from .examples import decode_examples
+from .judge import Result, Status, judge
+from .keys import PRACTICE_SEED, Key, define_here, make_key
+from .syllabus import bundled_course
+
+SECONDS = 1.0  # of CPU time for each part of an exercise; the grader allows more
+
+_hints_given: Counter[str] = Counter()
+_examples: dict[int, dict[str, Key]] = {}  # an instructor's choice of exercises, by lesson
+
+
+@dataclass(repr=False)
+class Message:
+    """Shown as HTML in a notebook and as plain text elsewhere."""
+
+    text: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+class Checked(Result):
+    """A result that shows itself."""
+
+    def __repr__(self) -> str:
+        return feedback.result_text(self)
+
+    def _repr_html_(self) -> str:
+        return feedback.result_html(self)
+
+
+def load_examples(text: str) -> None:
+    """Learn an instructor's exercises and points. `perceptron-lab release` writes this call."""
+    lesson, keys = decode_examples(text, define_here)
+    _examples[lesson] = keys
+
+
+@functools.cache
+def _bundled() -> dict[str, Exercise]:
+    return {exercise.id: exercise for exercise in bundled_course().exercises}
+
+
+@functools.cache
+def _bundled_key(name: str) -> Key:
+    return make_key(_bundled()[name], PRACTICE_SEED)
+
+
+def _key(function: Any, namespace: dict[str, Any]) -> Key:
+    """Find the exercise as the grader does: by the name that the answer has in the notebook."""
+    own_name = function if isinstance(function, str) else getattr(function, "__name__", "")
+    aliases = [name for name, value in namespace.items() if value is function]
+    for name in sorted([own_name, *aliases], key=lambda name: name not in aliases):
+        for keys in _examples.values():
+            if name in keys:
+                return keys[name]
+        if name in _bundled():
+            return _bundled_key(name)
+    if not callable(function) and not isinstance(function, str):
+        raise TypeError("Pass the function itself, without calling it, as in check(net_input).")
+    raise ValueError(
+        f"There is no exercise called {own_name!r}. Keep the name that the lesson gave the "
+        "function, and run the cells at the top of the notebook first."
+    )
+
+
+def _judged(key: Key, function: Any) -> Result:
+    report = {"missing": True} if function is None else attempt(function, key.request(), SECONDS)
+    return judge(key, report)
+
+
+def check(function: Any) -> Checked:
+    """Judge an answer, and say what is wrong with it. The result has `status` and `points`."""
+    namespace = sys._getframe(1).f_globals
+    key = _key(function, namespace)
+    answer = namespace.get(function) if isinstance(function, str) else function
+    return Checked(**vars(_judged(key, answer)))
+
+
+def hint(function: Any) -> Message:
+    """Reveal one more hint for an exercise each time that it is called."""
+    key = _key(function, sys._getframe(1).f_globals)
+    _hints_given[key.id] += 1
+    shown = key.hints[: _hints_given[key.id]]
+    title = f"{key.id}: hint {len(shown)} of {len(key.hints)}"
+    title += ". Run this again for the next." * (len(shown) < len(key.hints))
+    return _listing("#2b8cd6", title, [f"{n}. {text}" for n, text in enumerate(shown, 1)])
+
+
+def progress(lesson: int) -> Message:
+    """Check every exercise of a lesson as it stands now, and sum up."""
+    namespace = sys._getframe(1).f_globals
+    bundled = [_bundled_key(name) for name, e in _bundled().items() if e.lesson == lesson]
+    if not bundled:
+        raise ValueError(f"There is no lesson {lesson!r}. Give its number, as in progress(1).")
+    keys = _examples[lesson].values() if lesson in _examples else bundled
+    results = [_judged(key, namespace.get(key.id)) for key in keys]
+    status = Status.PASSED if all(r.status is Status.PASSED for r in results) else Status.BLANK
+    title = f"Lesson {lesson}: {feedback.total_text(results)}"
+    return _listing(feedback.BADGES[status][1], title, list(map(feedback.headline, results)))
+
+
+def _listing(colour: str, title: str, lines: list[str]) -> Message:
+    body = "".join(f"<div>{escape(line)}</div>" for line in lines)
+    return Message("\n  ".join([title, *lines]), feedback.card(colour, title, body))
