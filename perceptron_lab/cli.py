@@ -102,10 +102,10 @@ def _run(options: argparse.Namespace, for_jupyter: list[str]) -> int:
     lessons = options.lessons and tuple(sorted({n for group in options.lessons for n in group}))
     selection = Selection(options.exercises, lessons)
     if options.command == "grade":
-        from .grading.grade import Options, grade
+        from .grading.grade import grade
 
-        rest = Options(options.allow_unconfined, options.jobs, options.gradebook, options.column)
-        return grade(options.submissions, options.out, selection, rest)
+        rest = {n: getattr(options, n) for n in ("allow_unconfined", "jobs", "gradebook", "column")}
+        return grade(options.submissions, options.out, selection, **rest)
     if options.command == "gradescope":
         from .grading.report.gradescope import write_autograder
 

@@ -45,7 +45,8 @@ def check_notebooks(paths: list[Path]) -> int:
 def _check(path: Path, sandbox: Sandbox) -> tuple[bool, list[str]]:
     if not path.is_file():
         raise ValueError("there is no such notebook")
-    paths = [path, *(p for depth in range(3) for p in path.parent.glob("*/" * depth + "*.py"))]
+    kinds = ("*.ipynb", "*.py", "*/*.py", "*/*/*.py")
+    paths = [path, *(p for kind in kinds for p in path.parent.glob(kind))]
     places = {p: p.relative_to(path.parent).parts for p in paths if p.is_file()}
     file, *beside = (File(at, p, None, p.stat().st_size, place=at) for p, at in places.items())
     notebook, course = read_notebook(file.read()), bundled_course()

@@ -5,7 +5,6 @@ outputs, which are replaced all together or not at all.
 import contextlib
 import hashlib
 import io
-import itertools
 import json
 import os
 import pickle
@@ -22,7 +21,6 @@ from .collect.files import digest
 from .records import Examined
 
 FORMAT_VERSION = 1
-STUDENTS_LINE = ' "students": [\n'
 OUTPUTS = ("grades.csv", "report.html", "written.html", "gradebook-filled.csv", "feedback")
 SIGNATURE = b'<meta name="generator" content="Perceptron Lab">'
 
@@ -115,13 +113,11 @@ class Folder:
             raise ValueError(f"{path / foreign[0]} is not the grader's. Choose another --out.")
 
     def _earlier_results(self) -> dict[str, Any]:
-        """What results.json says ahead of its students, which can be long; {} if there is none."""
+        """What results.json says, less its students; {} if there is none."""
         if not (path := self.path / "results.json").exists():
             return {}
-        with path.open("rb") as file:
-            head = b"".join(itertools.takewhile(lambda line: line != STUDENTS_LINE.encode(), file))
         with contextlib.suppress(ValueError, AttributeError):
-            facts = json.loads(head if head.rstrip().endswith(b"}") else head + b'"students": []}')
+            facts = json.loads(path.read_bytes(), object_hook=lambda d: "format_version" in d and d)
             if facts.get("format_version") == FORMAT_VERSION:
                 return facts
         raise ValueError(
@@ -179,7 +175,8 @@ class Folder:
             for name in sorted({*new, "gradebook-filled.csv", *self.pages()}):
                 if (path := self.path / name).exists():
                     held = _file_digest(path)
-                    if held in (ours.get(name), new.get(name)) or name == "marks.csv":
+                    is_spare = name in new or name.startswith("feedback/")
+                    if is_spare and held in (ours.get(name), new.get(name)) or name == "marks.csv":
                         move(path, Path(work, "old", name))
                     else:
                         move(path, self.path / "kept" / f"{path.stem}-{held[:8]}{path.suffix}")

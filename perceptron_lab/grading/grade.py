@@ -3,7 +3,6 @@
 import contextlib
 import tempfile
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -30,25 +29,26 @@ class _Progress(tqdm):
     monitor_interval = 0  # no thread of its own, since workers are forked
 
 
-@dataclass(frozen=True)
-class Options:
-    allow_unconfined: bool = False
-    jobs: int | None = None
-    gradebook: Path | None = None
-    column: str | None = None
-
-
-def grade(submissions: Path, out: Path, selection: Selection, options: Options) -> int:
+def grade(
+    submissions: Path,
+    out: Path,
+    selection: Selection,
+    *,
+    allow_unconfined: bool = False,
+    jobs: int | None = None,
+    gradebook: Path | None = None,
+    column: str | None = None,
+) -> int:
     """Grade a download into the folder `out`. Returns 1 if anybody could not be graded, else 0."""
-    if options.jobs is not None and options.jobs < 1:
+    if jobs is not None and jobs < 1:
         raise ValueError("--jobs must be 1 or more.")
-    if options.column and not options.gradebook:
+    if column and not gradebook:
         raise ValueError("--column needs --gradebook.")
     if submissions.resolve() == out.resolve():
         raise ValueError("--out must not be the folder of submissions itself.")
-    confined = confinement.require_confinement(options.allow_unconfined)
+    confined = confinement.require_confinement(allow_unconfined)
     course, folder = selection.course(), Folder(out)
-    book = read_gradebook(options.gradebook, options.column) if options.gradebook else None
+    book = read_gradebook(gradebook, column) if gradebook else None
     with (
         tempfile.TemporaryDirectory(prefix="perceptron-lab-", ignore_cleanup_errors=True) as work,
         contextlib.ExitStack() as stack,
@@ -62,9 +62,9 @@ def grade(submissions: Path, out: Path, selection: Selection, options: Options) 
         seed = folder.seed()
         if course.private:  # nor should one in the instructor's file
             course.keys(seed)
-        hidden = filter(None, (submissions, out, selection.exercises, options.gradebook))
+        hidden = filter(None, (submissions, out, selection.exercises, gradebook))
         settings = Settings(selection, seed, confined, tuple(hidden), Path(work), folder)
-        made: Any = examine_class(students, settings, options.jobs or cores())
+        made: Any = examine_class(students, settings, jobs or cores())
         stack.callback(made.close)
         fresh = sum(_Progress(made, "grading", len(students), unit=" students", leave=False))
 
@@ -94,6 +94,8 @@ def _what_was_set(
     )
     if selection.lessons or course.chosen:
         lessons, source = course.lessons, "as you chose"
+    elif not counts:  # no notebook could be run, so every grade is blank whatever was set
+        lessons, source = lessons or course.lessons, "no notebook shows which were set"
     elif not lessons or not set(lessons) <= set(course.lessons):
         lessons, source = agreed_lessons(counts, size), "those that the class attempted"
     course = course.only(lessons)
@@ -129,22 +131,22 @@ def _write(
                 add_to_sheets(grade, pages.add(grade))
                 if book:
                     book.add(grade)
-        names = set(pages.names.values())
-        if gone := sorted(Path(page).stem for page in folder.pages() if page not in names):
+        names = {page.casefold() for page in pages.names.values()}
+        if gone := sorted(
+            Path(page).stem for page in folder.pages() if page.casefold() not in names
+        ):
             warnings.append(
                 f"Graded here before, but not in this download, so left out: {', '.join(gone)}. "
                 "Their marks are kept. To add late work, grade it together with the rest."
             )
         if book:
             warnings += book.save(draft / "gradebook-filled.csv", course.total)
-        elif (folder.path / "gradebook-filled.csv").exists():
-            warnings.append("gradebook-filled.csv was out of date. Pass --gradebook for a new one.")
         pages.finish(facts | {"warnings": warnings})
         marks.save(draft / "marks.csv")
     if kept:
         warnings.append(
-            f"{len(kept)} earlier files, such as {kept[0]}, may have been edited, and are now in "
-            f"{folder.path / 'kept'}. They do not count: change grades in marks.csv."
+            f"Moved to {folder.path / 'kept'}, as edited or out of date: {', '.join(kept[:3])}"
+            f"{', ...' * (len(kept) > 3)}. Edits there do not count: change grades in marks.csv."
         )
     return pages.rows
 

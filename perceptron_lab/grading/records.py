@@ -62,7 +62,7 @@ class Remark(Enum):
     VERSIONS = "Lesson {} has {} versions, and the best counts: {}. ({}.)"
     NOT_CODE = "{}: its answer is in a Markdown or raw cell, so it never ran."
     ABSENT = "{}: it is not in the notebook, which may be the wrong hand-out."
-    SURPRISE = "{}: the notebook shows it as passed, but it does not pass when run from the top."
+    SURPRISE = "{}: the notebook shows it as passed, but it does not pass here."
     BORROWED = "{}: it calls the package's own version of the task."
     INTERFERED = "{}: its code interfered with the grader."
     HINDERED = "{}: it may have failed only because it ran here ({})."

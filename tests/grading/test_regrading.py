@@ -105,7 +105,9 @@ def test_the_seed_makes_a_regrade_identical_and_edits_are_kept(tmp_path):
 def test_names_code_and_output_stay_text(tmp_path):
     attack = "<img src=x onerror=alert(1)>"
     source = f"def net_input(x, w, b):\n    print({attack!r})\n    raise ValueError({attack!r})"
-    names = ["@SUM(1)", "a&b'c", "A'B&C", "con"] + [attack] * (os.name == "posix")
+    names = ["@SUM(1)", "a&b'c" * 12 + "1", "A&B'C" * 12 + "2", "con"] + [attack] * (
+        os.name == "posix"
+    )
     files = {f"{name}/{attack}.ipynb": notebook(net_input=source) for name in names}
     graded = grade(write_files(tmp_path, {"c.zip": zipped(files)}) / "c.zip", tmp_path / "out")
     pages = list(graded.out.rglob("*.html"))
@@ -239,7 +241,7 @@ def test_no_file_of_the_instructors_is_replaced(folders, name):
     shutil.rmtree(out)
     write_files(grade(*folders).out, {name: "edited"})
     shutil.rmtree(out / ".records")
-    assert "may have been edited" in grade(*folders).said
+    assert "as edited or out of date" in grade(*folders).said
     assert [path.read_text() for path in out.glob("kept/*")] == ["edited"]
 
 

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import os
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -38,16 +39,19 @@ WORK = "|".join(
 )
 VERSION = (
     r"old|new|final|draft|backup|fixed|latest|solved|completed?|working|(?:re)?submission|"
-    r"answers?|solutions?|(?:v|version|attempt)[ _-]?\d+"
+    r"answers?|solutions?|(?:v|version|attempt)[ _-]?\d\d?"
 )
 COPY = r"(?: ?\(\d+\)|[ _-]+copy ?\d*)*"
 GATHERING = (
     r"submissions?|downloads?|class|students|late|resubmissions?|(?:section|tutorial)[ _-]?\w{1,3}|"
     rf"(?:{ASSIGNMENT})[ _-]?\d+|{'|'.join(LESSON_NAMES.values())}"
 )
-BOILERPLATE = r"read ?me|notes?|rubric|index|syllabus|instructions|requirements|licen[cs]e"
+BOILERPLATE = (
+    r"read ?me|notes?|rubric|index|syllabus|instructions|requirements|licen[cs]e|helpers?|utils?|"
+    r"private"
+)
 ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz")
-EXPORTS = (".pdf", ".html", ".doc", ".docx", *ARCHIVES)  # what comes in place of a notebook
+EXPORTS = (".pdf", ".html", ".py", ".doc", ".docx", *ARCHIVES)  # what comes in place of a notebook
 
 
 def stem(name: str, is_file: bool = True) -> str:
@@ -63,7 +67,13 @@ def stem(name: str, is_file: bool = True) -> str:
 def person(name: str, is_file: bool = False) -> str:
     """What is left of a name when versions and copies are alike. It only ever raises a doubt."""
     bare = re.sub(rf"(?:(?:^|[ _-]+)(?:{VERSION}))*{COPY}$", "", stem(name, is_file), flags=re.I)
-    return " ".join(re.split(r"[ _-]+", bare.casefold()))
+    return " ".join(words_of(bare))
+
+
+def words_of(name: str) -> list[str]:
+    """Without case or accents."""
+    letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return re.findall(r"[^\W_]+", "".join(letters).casefold())
 
 
 def is_boilerplate(file: File) -> bool:
@@ -131,7 +141,9 @@ def people(entries: Sequence[Entry], owner: str) -> list[Entry]:
     for entry in named if len({entry.person for entry in named}) > 1 else ():
         for lesson in entry.lessons:
             names[lesson].add(entry.person)
-    return named if any(len(alike) > 1 for alike in names.values()) else []
+    # model and model_corrected are one person's.
+    differ = any(not name.startswith(min(alike)) for alike in names.values() for name in alike)
+    return named if differ else []
 
 
 def submissions(folder: Entry, download: str) -> Iterator[Entry]:
@@ -156,7 +168,7 @@ def _gathers(entry: Entry, download: str, alone: bool) -> bool:
         return any(e.person for e in work or entry.inside)
     if alone and len(work) == 1:
         return _gathers(work[0], download, alone)
-    return alone and len(people(work, name)) > 2
+    return alone and sum(1 + (not e.is_file) for e in people(work, name)) > 2
 
 
 def owners(entries: list[Entry], download: str) -> Iterator[tuple[Entry, Student]]:

@@ -8,7 +8,7 @@ from ...course.handouts import EXAMPLES_CALL
 from ...exercises.syllabus import LESSONS, Course
 from ..records import Fate, Remark
 from .files import File, digest
-from .layouts import ARCHIVES, COPY, LESSON_NAMES, is_boilerplate
+from .layouts import ARCHIVES, ASSIGNMENT, COPY, LESSON_NAMES, is_boilerplate
 from .notebooks import Notebook, read_notebook, titled_lessons
 
 MOST_NOTEBOOKS = 60
@@ -38,9 +38,11 @@ def read_file(file: File, sha256: str | None, course: Course) -> tuple[Fate, Not
             titled = frozenset(titled_lessons(content[:20_000].decode(errors="replace")))
             return Fate(file.name, sha256, Remark.UNREADABLE(str(error)), titled or anything), None
         # A lesson's name on a PDF, say, or an archive that we cannot open.
-        patterns = {n: rf"{name}|lesson[ _-]?0?{n}(?!\d)" for n, name in LESSON_NAMES.items()}
+        kind = rf"(?:{ASSIGNMENT})" if file.suffix in (".pdf", ".html") else "lesson"
+        patterns = {n: rf"{name}|{kind}[ _-]?0?{n}(?!\d)" for n, name in LESSON_NAMES.items()}
         named = frozenset(n for n, p in patterns.items() if re.search(p, file.place[-1], re.I))
-        may_hold = named or (anything if file.suffix in ARCHIVES else named)
+        named |= {n for n, title in LESSONS.items() if file.place[-1].lower() == f"{title}.pdf"}
+        may_hold = anything if file.suffix in ARCHIVES and not named else named
         use = Remark.MODULE if file.suffix == ".py" and not named else Remark.OTHER_FILE
         return Fate(file.name, sha256, use(), may_hold), None
     lessons = frozenset(notebook.lessons(course.lessons_of)[0])
@@ -54,8 +56,10 @@ def documents(files: Sequence[File]) -> list[File]:
     return [f for f in files if f.suffix in DOCUMENTS and f.place[-1] and not is_boilerplate(f)]
 
 
-def modules(files: Sequence[File], notebook: File) -> dict[str, str]:
-    """The Python files handed in, by their paths from the notebook's side; the nearest first."""
+def modules(files: Sequence[File], notebook: File, code: str) -> dict[str, str]:
+    """The Python files handed in, by their paths, and any notebook that `code` names. Where there
+    are too many, those nearest to `notebook`.
+    """
 
     def distance(file: File) -> tuple[int, int]:
         pairs = enumerate(zip(file.parts, notebook.parts, strict=False))
@@ -63,7 +67,8 @@ def modules(files: Sequence[File], notebook: File) -> dict[str, str]:
 
     found: dict[str, str] = {}
     chosen = [file for file in files if file.suffix == ".py" and file.size <= LARGEST_MODULE]
-    for file in sorted(chosen, key=distance)[:MOST_MODULES]:
+    run = [file for file in files if file.suffix == ".ipynb" and file.place[-1] in code]
+    for file in run + sorted(chosen, key=distance)[:MOST_MODULES]:
         with contextlib.suppress(ValueError):
             found.setdefault(safe_path(file), file.read().decode("utf-8-sig"))
     return dict(_under_their_first_names(found)) | found

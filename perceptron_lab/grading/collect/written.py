@@ -9,11 +9,9 @@ from .notebooks import Cell, Notebook
 
 NEXT_QUESTION = ("### Exercise:", "### Written answer:", "**Your answer to `")
 SELF_CHECK = re.compile(r"(?:\s*(?:check|hint|progress)\(\w*\))+")
-SENTENCE = re.compile(
-    r"(?!\W*(?:name|student|your answer to)\b)(?:(?:\S+ ){3}|.*attachment:)", re.I
-)
+SENTENCE = re.compile(r"(?!\W*(?:name|student|your answer to)\b).{10}", re.I)
 PROSE_IN_CODE = re.compile(
-    r"%%(?:latex|markdown)|\b(?:Image|Latex|Markdown|Math)\(|(?:\b\w+,? ){9}"
+    r"%%(?:latex|markdown)|\b(?:Image|Latex|Markdown|Math)\(|[\"'#] ?(?:\w+,? ){4}|(?:\b\w+,? ){9}"
 )
 
 

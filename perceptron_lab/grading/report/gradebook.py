@@ -1,11 +1,13 @@
 """Make the file to upload from an instructor's own Canvas gradebook or Moodle worksheet."""
 
+import functools
 import re
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 from ...datasets.tables import Table, normal_form, read_table
+from ..collect.layouts import words_of
 from ..records import Grade, Layout, Standing, Student
 
 # A separator with three digits after it could be of either kind, unless decimals follow.
@@ -19,9 +21,10 @@ def read_gradebook(path: Path, column: str | None) -> "Gradebook":
     return (Canvas if "id" in names and names & {"student", "lastname"} else Moodle)(table, column)
 
 
-def _letters(name: str) -> str:
+@functools.cache
+def _as_folder(name: str) -> str:
     """Moodle drops from a folder's name the characters that a file's cannot hold."""
-    return re.sub(r"[\W_]", "", normal_form(name))
+    return re.sub(r"""[\s&<>"`|':\\/*?]""", "", normal_form(name))
 
 
 class Gradebook:
@@ -42,25 +45,20 @@ class Gradebook:
                 f"{table.name} gives no clear maximum for {table.header[self.column]!r} "
                 f"({maximum!r}), so totals cannot be scaled to it. Set one, and export it again."
             )
-        self.index = defaultdict(list)
-        for k, row in enumerate(self.rows):
-            for key in {
-                *self.keys(row),
-                *(self.cell(row, name).casefold() for name in self.plain_ids),
-            }:
-                self.index[key].append(k)
         self.claims: dict[int, list[tuple[str, Standing, float]]] = defaultdict(list)
         self.unmatched: list[str] = []
+        self.by_id, self.by_plain_id = defaultdict(list), defaultdict(list)
+        for k, row in enumerate(self.rows):
+            own_id = self.cell(row, "id") if self.layout is Layout.CANVAS else row[0]
+            self.by_id[re.sub(r"\D", "", own_id)].append(k)
+            for key in {self.cell(row, name).casefold() for name in self.plain_ids}:
+                self.by_plain_id[key].append(k)
 
     def cell(self, row: list[str], name: str) -> str:
         return row[self.names.index(name)].strip().removesuffix(".0") if name in self.names else ""
 
     def find_column(self, wanted: str | None) -> tuple[int, str]:
         """The column to fill in, and its maximum."""
-        raise NotImplementedError
-
-    def keys(self, row: list[str]) -> list[object]:
-        """The ways in which this LMS's download can name the owner of a row."""
         raise NotImplementedError
 
     def rows_of(self, student: Student) -> list[int]:
@@ -73,7 +71,7 @@ class Gradebook:
         student, share = grade.student, (grade.total or 0) / (grade.max_total or 1)
         rows = self.rows_of(student) if student.layout is self.layout else []
         if student.layout not in (Layout.CANVAS, Layout.MOODLE):
-            rows = self.index[student.name.casefold()]
+            rows = self.by_plain_id[student.name.casefold()]
             rows = rows if len(rows) == 1 else []
         self.unmatched += [] if rows else [student.name]
         for k in rows:
@@ -92,7 +90,11 @@ class Gradebook:
             else:
                 mark = self.mark or ("," if self.table.delimiter == ";" else ".")
                 row[self.column] = f"{round(share * self.possible, 2):.10g}".replace(".", mark)
-                replaced += before not in ("", row[self.column])
+                replaced += before not in (
+                    "",
+                    row[self.column],
+                    f"{share * self.possible:.2f}".replace(".", mark),
+                )
                 filled.append(row)
         path.write_bytes(self.upload(filled).to_bytes())
         absent = [" ".join(r[:2]) for k, r in enumerate(self.rows) if k not in self.claims and r[1]]
@@ -102,7 +104,7 @@ class Gradebook:
             line += f" They are scaled from {max_total:g} to its {self.possible:g} points."
         lists = {
             "Left as they were": dict.fromkeys(held_back),
-            "Handed in, but not found in the gradebook by id": self.unmatched,
+            "Handed in, but not found in the gradebook by name and id": self.unmatched,
             "In the gradebook, but handed nothing in": absent,
         }
         line += f" {replaced} of them replace a grade that was there." * bool(replaced)
@@ -136,14 +138,17 @@ class Canvas(Gradebook):
             raise ValueError(
                 f"Choose the assignment in {self.table.name} with --column. It has {choices}."
             )
-        self.maxima = [row for row in self.rows if normal_form(row[0]) == "points possible"][:1]
+        self.maxima = [row for row in self.rows if "points possible" in map(normal_form, row)][:1]
         return found[0], "".join(row[found[0]].strip() for row in self.maxima)
 
-    def keys(self, row: list[str]) -> list[object]:
-        return [(self.cell(row, "id"),)]
-
     def rows_of(self, student: Student) -> list[int]:
-        return [] if student.bare_name == "anon" else self.index[student.lms_id,]
+        """By id; but other names can pass for Canvas's, so some word of the name must agree."""
+        name, columns = "".join(words_of(student.bare_name)), ("student", "lastname", "firstname")
+        return [
+            k
+            for k in self.by_id[student.lms_id]
+            if any(word in name for c in columns for word in words_of(self.cell(self.rows[k], c)))
+        ]
 
     def upload(self, filled: list[list[str]]) -> Table:
         """Canvas takes every cell of an import for a grade, so it must hold no others."""
@@ -171,35 +176,34 @@ class Moodle(Gradebook):
             for j, values in enumerate(columns)
             if AMOUNT.fullmatch(same[j + 1]) and all(AMOUNT.fullmatch(v or "0") for v in values)
         ]
+        scales = [j - 1 for j, value in enumerate(same) if "\n" in value]  # a label on each line
         if wanted or "grade" in self.names:
             found = [self.table.column(wanted or "grade")]
-        elif any("\n" in value for value in same):
-            found = []
-        if len(found) != 1:
-            raise ValueError(
-                f"Name the grade column of {self.table.name} with --column. If the assignment is "
-                "graded on a scale, points cannot be uploaded: give it a maximum grade instead."
-            )
-        if "scale" in self.names or "\n" in same[found[0] + 1]:
+            scales = [j for j in scales if j in found]
+        if scales or "scale" in self.names:
             raise ValueError(
                 f"{self.table.name} is graded on a scale, so points cannot be uploaded. "
                 "Give the assignment a maximum grade, and download its worksheet again."
             )
+        if len(found) != 1:
+            raise ValueError(f"Name the grade column of {self.table.name} with --column.")
         return found[0], same[found[0] + 1]
 
-    def keys(self, row: list[str]) -> list[object]:
+    def rows_of(self, student: Student) -> list[int]:
         """A person's folder has their id and name. A group's has its name, and an id that is no
         participant's; its column comes before the grade's, or before the marker's.
         """
-        hidden, number = re.split(r"(?=\d)", row[0].strip(), maxsplit=1)
-        groups = list(range(2, self.column)[-2:])
+        name, groups = _as_folder(student.bare_name), list(range(2, self.column)[-2:])
         groups = [self.names.index("group")] if "group" in self.names else groups
-        names = [hidden, row[1], *(row[j] + row[1] for j in groups)]
-        return [
-            *((number, _letters(n)) for n in names),
-            *(("group", _letters(row[j])) for j in groups),
-        ]
-
-    def rows_of(self, student: Student) -> list[int]:
-        name = _letters(student.bare_name)
-        return self.index[student.lms_id, name] or (self.index["group", name] if name else [])
+        for k in self.by_id[student.lms_id]:
+            row = self.rows[k]
+            names = [re.sub(r"\d", "", row[0]), row[1], *(f"{row[j]}-{row[1]}" for j in groups)]
+            if sorted(words_of(student.bare_name)) in (sorted(words_of(name)) for name in names):
+                return [k]
+        members = {
+            k: row[j]
+            for k, row in enumerate(self.rows)
+            for j in groups
+            if _as_folder(row[j]) == name
+        }
+        return list(members) if name and len(set(members.values())) == 1 else []

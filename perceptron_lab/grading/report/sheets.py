@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...exercises.syllabus import Course
-from ..folder import FORMAT_VERSION, STUDENTS_LINE, as_text
+from ..folder import FORMAT_VERSION, as_text
 from ..records import Fate, Grade, Score, Standing
 
 
@@ -32,7 +32,7 @@ def sheets(
         writer = csv.writer(table)
         writer.writerow(["student", "status", "total", "max_total", *course.questions, "notes"])
         head = json.dumps({"format_version": FORMAT_VERSION, **facts}, indent=1)
-        results.write(head.removesuffix("\n}") + ",\n" + STUDENTS_LINE)
+        results.write(head.removesuffix("\n}") + ',\n "students": [\n')
         separators = iter([""])
 
         def add(grade: Grade, page: str) -> None:
@@ -73,7 +73,7 @@ def _entry(grade: Grade, page: str) -> dict[str, Any]:
 
 def _question(score: Score) -> dict[str, Any]:
     entry: dict[str, Any] = {"misconception": None, "message": str(score.reason or "")}
-    for name in ("misconception", "message", "parts", "details") if score.outcome else ():
-        entry[name] = getattr(score.outcome and score.outcome.result, name)
+    if score.outcome:
+        entry = {k: v for k, v in vars(score.outcome.result).items() if k not in ("id", "sketch")}
     entry |= {name: getattr(score, name) for name in ("status", "points", "max_points", "comment")}
     return entry | {n: getattr(score, n) for n in ("answer", "by_instructor") if getattr(score, n)}

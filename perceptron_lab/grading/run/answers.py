@@ -69,7 +69,7 @@ def run_notebook(
             (n, c.text, catalogue().demonstrations.get(c.text)) for n, c in enumerate(code, 1)
         ],
         "requests": [key.request() for key in keys],
-        "files": modules(beside, file),
+        "files": modules(beside, file, own),
         "folder": posixpath.dirname(safe_path(file)),
     }
     sat = sit(sandbox, job, [name for name, use in SLOW_LIBRARIES.items() if re.search(use, own)])

@@ -14,20 +14,22 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from types import CodeType, SimpleNamespace
+from types import CodeType
 from typing import Any
 
 from ...exercises.attempt import Report, describe
+from ...exercises.judge import Result, Status
 
 # What a student's own machine may not have raised: it has their files, libraries and keyboard.
 SURROUNDINGS = (ImportError, OSError, EOFError)
+CHECKED = Result("", Status.PASSED, 0, 0)
 LOADS = {"LOAD_NAME", "LOAD_GLOBAL", "DELETE_NAME"}
 BY_NAME = {"get_ipython", "eval", "exec", "globals", "locals", "vars"}  # may read any variable
 
 
 def nothing(*arguments: Any, **keywords: Any) -> Any:
     """Takes the place of `check`, `display` and others, which have nothing to show here."""
-    return SimpleNamespace(status="passed", points=0)
+    return CHECKED
 
 
 @functools.cache
@@ -132,14 +134,16 @@ def run_cells(
 ) -> Iterator[tuple[Cell, ast.stmt | Report]]:
     """Yields each statement once it has run, and each error.
 
-    An error ends its cell, as in a kernel. But once one has come of running here, nobody knows
-    what the student's kernel did, and from then on an error costs only its own statement.
+    An error ends its cell, as in a kernel. But the student's kernel may not have met one that comes
+    of running here. So the rest of that cell still runs, and so does that of any later cell which
+    then lacks a name.
     """
-    astray = False
+    excused: tuple[type[BaseException], ...] = SURROUNDINGS
     for cell in cells:
+        astray = False
         for node, code in cell.statements:
             if not may_start(f"cell {cell.number}, line {node.lineno}, at {node.col_offset}"):
-                astray = True
+                astray, excused = True, (*SURROUNDINGS, NameError)
                 continue
             try:
                 value = eval(code, namespace)
@@ -149,9 +153,10 @@ def run_cells(
                     namespace["_"] = value
                 yield cell, node
             except BaseException as error:
-                astray |= isinstance(error.__cause__ or error, SURROUNDINGS)
+                astray |= isinstance(error.__cause__ or error, excused)
                 yield cell, describe(error, namespace)
                 if not astray:
                     break
+                excused = (*SURROUNDINGS, NameError)
         if cell.error:
             yield cell, cell.error

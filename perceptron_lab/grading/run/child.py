@@ -5,6 +5,7 @@ at the end. It reads a job as JSON, and writes a line of JSON before each step a
 import ast
 import contextlib
 import importlib
+import inspect
 import json
 import math
 import os
@@ -45,7 +46,7 @@ def prepare() -> None:
     names = vars(sys.modules["__main__"])
     names.update({name: getattr(perceptron_lab, name) for name in perceptron_lab.__all__})
     names.update(dict.fromkeys(("display", "exit", "quit"), nothing))
-    names.update(pictures, np=np, numbers=numbers, get_ipython=shell)
+    names.update(pictures, np=np, numbers=numbers, get_ipython=shell, In=[""], Out={})
 
 
 def serve(source: BinaryIO, sink: BinaryIO, calls: Any = None) -> None:
@@ -122,7 +123,7 @@ class Sitting:
             report = {"missing": True}
         else:
             report = attempt(function, request, self.job["seconds"], patience=math.inf)
-        is_new = callable(function) and function is not before[0] and "blank" not in report
+        is_new = function is not before[0] and "blank" not in report and _fits(function, request)
         self.send(answer=name, report=report, is_new=is_new)
 
     def _needs(self, function: Any) -> Any:
@@ -132,6 +133,15 @@ class Sitting:
         used = [function.__globals__.get(name) for name in names_in(function.__code__)]
         used += [function.__defaults__, function.__kwdefaults__]
         return all(each is None or each is np or each is math for each in used) and used
+
+
+def _fits(function: Any, request: dict[str, Any]) -> bool:
+    """Whether this could be meant as the answer, and is not something else under its name."""
+    try:
+        inspect.signature(function).bind(*request["cases"][0][0])
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _checked(node: ast.stmt) -> str:

@@ -141,7 +141,7 @@ def _launch(home: Path, module: str, *arguments: str, **options: Any) -> subproc
     known, own = confinement.library_folders(), str(confinement.PACKAGE.parent)
     libraries = [folder for folder in sys.path if folder in known]
     env["PYTHONPATH"] = os.pathsep.join(libraries if own in libraries else [own, *libraries])
-    env |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg"}
+    env |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg", "USER": "student"}
     code = f"from {__package__}.{module} import main; main()"
     options = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL) | options
     command = [sys.executable, "-P", "-B", "-c", code, *arguments]

@@ -28,7 +28,7 @@ def agreed_lessons(counts: Counter[int], size: int) -> list[int]:
         "No grades were written, because it is not plain which lessons you set."
         + "".join(f"\n  {counts[n]} of {size} attempted lesson {n}." for n in sorted(counts))
         + "\nRun the same command with the lessons that count. They will be remembered:"
-        + "".join(f"\n  --lessons {listed(c)}" for c in sorted(choices, key=len) or [[1, 2]])
+        + "".join(f"\n  --lessons {listed(c)}" for c in sorted(choices, key=len))
     )
 
 

@@ -111,9 +111,11 @@ class Marks:
         if mark.points is None or not ref or ref.endswith(_code(shown)):
             self.sheet.put(row, ref=(ref := f"{_owner_code(student)}-{_code(work)}"))
         out_of = self._points(self.sheet.get(row, "out_of"), number)
-        if mark.points is not None and (mark.points > float(most) or out_of != float(most)):
-            why = f"it gives {mark.points:g} out of {out_of:g}, and {question} is out of {most}"
-            raise self._refuse(number, f"{why} for these lessons. Correct it, or --lessons.")
+        if mark.points is not None and out_of != float(most):
+            why = f"it is out of {out_of:g}, and {question} is out of {most} for these lessons."
+            raise self._refuse(number, f"{why} Correct the row, or --lessons.")
+        if (mark.points or 0) > float(most):
+            raise self._refuse(number, f"it gives {mark.points:g} out of {most}.")
         return replace(mark, is_stale=not ref.endswith(_code(work)))
 
     def save(self, path: Path) -> None:

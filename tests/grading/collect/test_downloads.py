@@ -39,7 +39,7 @@ def test_versions_missing_lessons_and_damage(tmp_path):
         "module/mine.py": "def net_input(x, w, b): return w @ x + b",
         "../../escape/1.ipynb": ONE,
         "export/1.ipynb": ONE,
-        "export/02_geometry.pdf": "",
+        "export/hw2.pdf": "",
         "package/1.ipynb": notebook(net_input="from lib.mine import net_input"),
         "package/lib/mine.py": "def net_input(x, w, b): return w @ x + b",
         "run/1.ipynb": notebook(net_input="%run mine.py"),

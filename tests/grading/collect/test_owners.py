@@ -40,6 +40,10 @@ def settle(out, names={}):  # noqa: B006
         ({"a_01_model.ipynb": ONE, "02_geometry a.ipynb": TWO, "b.ipynb": ONE}, {"a": 2, "b": 1}),
         ({"week 1/a.ipynb": ONE, "week 1/b.ipynb": ONE, "read me.txt": ""}, {"a": 1, "b": 1}),
         ({f"x/y/{name}/1.ipynb": ONE for name in "abc"}, {"a": 1, "b": 1, "c": 1}),
+        ({"cs/g-1/01_model.ipynb": ONE, "cs/g-2/01_model.ipynb": ONE}, {"g-1": 1, "g-2": 1}),
+        ({"a/model.ipynb": ONE, "a/model_corrected.ipynb": ONE, "late/a/1.ipynb": ONE}, {"a": 3}),
+        ({"a_1_6_AdaL.ipynb": ONE, "a_1_7_AdaL-1.ipynb": ONE}, {"a (1)": 2}),
+        ({"01_model_V008123.ipynb": ONE, "cy.py": ""}, {"V008123": 1, "cy": 1}),
         ({"a/first.ipynb": ONE, "a/second.ipynb": TWO}, {"a": 2}),
         ({"a/hw.ipynb": ONE, "a/hw (1).ipynb": ONE, "a/draft.ipynb": ONE}, {"a": 3}),
         ({"submissions/a/lessons/01_model.ipynb": ONE}, {"a": 1}),
@@ -161,7 +165,17 @@ def test_whose_files_are_whose(tmp_path, contents, expected, as_zip):
         (["ann_lab", "ann"], {"ann": 2}),
         (["ada", "bo", "01_model"], {"ada": 1, "bo": 1, "download": 1}),
         (["ada", "bo", "extra/cy"], {"ada": 1, "bo": 1, "extra": 1}),
-        (["cs/group-1/01_model", "cs/group-2/01_model"], {"group-1": 1, "group-2": 1}),
+        (["cs/ann", "cs/bo"], {"ann": 1, "bo": 1}),
+        (["cs/ann/1", "cs/bo/1*"], {"ann": 1, "bo": 1}),
+        (["José_01_model", "Jose_02_geometry*"], {"Jose": 2}),
+        (["ed_01_model", "ed02_geometry*"], {"ed": 2}),
+        (["ada_lee", "ada_lee_revised"], {"ada_lee": 1, "ada_lee_revised": 1}),
+        (["ada_10_14_model", "ada_11_2_geometry*"], {"ada": 2}),
+        (
+            ["s1_01_model", "s1_02_geometry*", "s2_01_model", "s3_lesson2*"],
+            {"s1": 2, "s2": 1, "s3": 1},
+        ),
+        (["section A/sam/1", "section B/sam/1*"], {"sam": 2}),
         (["mon/a/1", "mon/b/1", "tue/c/1", "tue/d/1"], dict.fromkeys("abcd", 1)),
         (["a/mine", "a/other", "b/1", "c/1"], {"a": 2, "b": 1, "c": 1}),
         ([f"hw1_ada_{WHEN}_a", f"hw2_ada_{WHEN}_a*"], {"hw1_ada": 2}),
@@ -190,3 +204,12 @@ def test_nothing_is_written_until_it_is_settled_and_then_it_is_remembered(tmp_pa
     later = grade(write_files(source, {"di.ipynb": ONE}), out)
     assert later.code == 2 and "doubt (1;" in later.said and later.totals == totals
     assert (out / "owners.csv").read_bytes().startswith(sheet)
+
+
+def test_a_row_added_by_hand_counts_once_it_is_checked(tmp_path, capsys):
+    contents, sheet = {"a/1.ipynb": ONE, "b/1.ipynb": ONE}, "path,student,checked\nb/,a,{}\nz,a,yes"
+    write_files(tmp_path, {"out/owners.csv": sheet.format("FALSE")})
+    with pytest.raises(ValueError, match="b: Its row does not say yes"):
+        owners(tmp_path, contents)
+    write_files(tmp_path, {"out/owners.csv": sheet.format("yes")})
+    assert owners(tmp_path, contents) == {"a": 2} and "z is not in" in capsys.readouterr().out

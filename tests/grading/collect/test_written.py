@@ -60,8 +60,7 @@ def test_an_answer_in_a_code_cell_is_shown(source):
     question = COURSE.questions[QUESTION]
     assert found(question, lambda cells, i: cells.insert(i + 1, code(source))).text == source
     assert found(question, lambda cells, i: cells.__setitem__(i, code(source))).text == source
-    if "print" not in source:  # far from the question, that is only scratch work
-        assert found(question, lambda cells, i: cells.append(code(source))).leads == (source,)
+    assert found(question, lambda cells, i: cells.append(code(source))).leads == (source,)
 
 
 def test_a_written_answer_in_an_odd_place_is_pending_not_zero(tmp_path):

@@ -55,7 +55,7 @@ def test_canvas(tmp_path, most, first, second):
     assert (graded.out / "gradebook-filled.csv").read_bytes() == expected.encode()
     assert book.read_bytes() == original
     for words in (
-        "by id: newcomer (99)",
+        "by name and id: newcomer (99)",
         "nothing in: Poe, Kim 15",
         "roymax (14) (could not grade)",
     ):
@@ -139,7 +139,7 @@ def test_a_moodle_groups_grade_goes_to_its_own_members(tmp_path, header, marker)
 def test_an_id_alone_does_not_decide_on_moodle(tmp_path):
     sheet = "Identifier,Full name,Grade,Maximum Grade\nParticipant 1,Ann,,8\nParticipant 2,Bo,,8\n"
     graded, upload = filled(tmp_path, sheet, {"Bo_1_assignsubmission_file/a.ipynb": SEVEN})
-    assert upload == sheet and "by id: Bo (1)" in graded.said
+    assert upload == sheet and "by name and id: Bo (1)" in graded.said
 
 
 def test_blind_marking_on_moodle(tmp_path):
@@ -165,3 +165,21 @@ def test_blind_marking_on_moodle(tmp_path):
 def test_points_are_never_written_unscaled(tmp_path, sheet, words):
     graded, _ = filled(tmp_path, sheet, {"Ann_1_assignsubmission_file/a.ipynb": SEVEN})
     assert graded.code == 2 and words in graded.said and not graded.out.exists()
+
+
+@pytest.mark.parametrize("other, expected", [("Team 1.1", ["", "7"]), ("Team: 11", ["", ""])])
+def test_groups_with_names_that_are_alike_are_kept_apart(tmp_path, other, expected):
+    sheet = "Identifier,Full name,Group,Maximum,Grade,Maximum Grade\n"
+    sheet += f"Participant 1,Ann,{other},,,8\nParticipant 2,Bo,Team 11,,,8\n"
+    upload = filled(tmp_path, sheet, {"Team 11_9_assignsubmission_file/a.ipynb": SEVEN})[1]
+    assert [line.split(",")[4] for line in upload.splitlines()[1:]] == expected
+
+
+def test_a_date_is_not_a_canvas_id_and_emailed_work_can_be_given_one(tmp_path):
+    write_files(tmp_path, {"out/owners.csv": "path,student,checked\nmail.ipynb,Kim Poe (15),yes"})
+    files = {"bob_11_14_hw.ipynb": SEVEN, "mail.ipynb": SEVEN}
+    sheet = CANVAS.format(most=8, first="", second="")
+    graded, upload = filled(tmp_path, sheet, files, "--column", "Perceptron")
+    assert upload.splitlines()[2:] == ['"Poe, Kim",15,0016,kim,B,7']
+    assert "gradebook-filled.csv" in grade(tmp_path / "in", graded.out).said
+    assert [path.read_bytes().decode() for path in graded.out.glob("kept/*")] == [upload]

@@ -141,6 +141,19 @@ CASES = {
     ),
     "error above the answer": (notebook(net_input="1 / 0\n" + RIGHT), 7, "ZeroDivisionError"),
     "error below the answer": (notebook(net_input=f"{RIGHT}\n1 / 0\n{HEAD}return 0"), 8, PASSED),
+    "another function of that name": (followed_by("def net_input(model): return 0"), 8, PASSED),
+    "reads its surroundings": (
+        answer(
+            "return w @ x + b", "import getpass\nprint(check(hint).message, getpass.getuser(), In)"
+        ),
+        8,
+        PASSED,
+    ),
+    "error after a missing import": (
+        notebook(scratch="import no_such_module", net_input="1 / 0\n" + RIGHT),
+        7,
+        "ZeroDivisionError",
+    ),
     "stub pasted again": (followed_by(HEAD + "..."), 8, PASSED),
     "lesson's variable": (answer("return w @ x + b - cyclist.bias - 0.5"), 8, PASSED),
     "asked for a name": (notebook(net_input="me = input()\nprint(me)\n" + RIGHT), 8, PASSED),
@@ -284,6 +297,12 @@ def test_a_module_is_found_among_many_others(tmp_path):
     source = write_files(tmp_path / "in", files)
     assert grade(source, tmp_path / "out").totals == {"a": "8"}
     assert run("check", source / "a/work/hw.ipynb")[0] == 0
+
+
+def test_another_notebook_can_be_run(tmp_path):
+    helpers = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(RIGHT)])
+    files = {"a/hw.ipynb": notebook(net_input="%run mine.ipynb"), "a/mine.ipynb": helpers}
+    assert grade(write_files(tmp_path / "in", files), tmp_path / "out").totals == {"a": "8"}
 
 
 def test_a_result_is_not_kept_once_a_missing_library_is_installed(tmp_path, monkeypatch):
