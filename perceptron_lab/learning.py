@@ -6,7 +6,8 @@
         w, b = update(x, error, w, b, rate)
 
 `train` repeats that until an epoch has no mistake. Change `error_at` or `update` and restart the
-kernel: training, the steps of a run and the pictures all follow.
+kernel: training, the steps of a run and the pictures all follow. Labels are always 0 or 1 here.
+The package also calls them to replay a run, so a `print` in them shows more than the training did.
 """
 
 import numpy as np
@@ -28,7 +29,7 @@ def error_at(z: float, y: int, tie: str = "negative") -> int:
 
 
 def update(x: Floats, error: int, w: Floats, b: float, rate: float) -> tuple[Floats, float]:
-    """The rule: w ← w + η (y − ŷ) x and b ← b + η (y − ŷ), where η is `rate`."""
+    """The rule: w ← w + η (y − ŷ) x and b ← b + η (y − ŷ), where η is the learning rate."""
     w = w + rate * error * x
     b = b + rate * error
     return w, b
@@ -62,7 +63,8 @@ def train(
     points, labels = inputs.as_examples(X, y)
     plan = epochs.Plan(learning_rate, tie, fit_bias, max_epochs, order, seed)
     first = _starting_vector(start, points.shape[1], plan)
-    return Run(epochs.run(Rule(net_input, error_at, update), points, labels, first, plan))
+    rule = Rule(net_input, error_at, update)  # `epochs` has the loop at the top of this file
+    return Run(epochs.run(rule, points, labels, first, plan))
 
 
 def _starting_vector(start: Perceptron | str | None, n_features: int, plan: epochs.Plan) -> Floats:

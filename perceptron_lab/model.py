@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ._numerics import inputs
 from ._numerics.inputs import Floats, Ints  # NumPy arrays of floats, and of whole numbers
-from ._numerics.sums import dot  # x @ w, but always added up in the same order
+from ._numerics.sums import dot  # x @ w, but rounded alike everywhere, which matters at z = 0
 
 
 def net_input(x: Floats, w: Floats, b: float) -> float | Floats:
@@ -21,8 +21,10 @@ def net_input(x: Floats, w: Floats, b: float) -> float | Floats:
 
 def step(z: float | Floats, tie: str = "negative") -> int | Ints:
     """The output ŷ: 1 above zero and 0 below. At z = 0 it is 0, unless `tie` is "positive"."""
-    fires = z >= 0 if tie == "positive" else z > 0
-    return fires * 1  # True and False as 1 and 0, for one z or for an array of them
+    # z may be a whole array, so this uses 1 * True = 1 and 1 * False = 0, not `1 if z > 0 else 0`.
+    if tie == "positive":
+        return 1 * (z >= 0)
+    return 1 * (z > 0)
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)

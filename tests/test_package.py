@@ -75,7 +75,10 @@ from perceptron_lab._numerics import engine
 from perceptron_lab.views import explore
 data = datasets.gate("OR")
 plain = train(*data, max_epochs=9)
-shown = explore.training(data, update=1).model.vector.tolist()
+explorer = explore.training(data, update=1)
+shown = explorer.model.vector.tolist()
+change, _, total = explorer.scene.notes[1].replace("−", "-").split("b ← 0")[1].partition(" = ")
+assert eval(change) == float(total) == shown[-1]
 engine.Engine.numpy_seconds = np.inf
 quick = train(*data, max_epochs=9)
 assert plain.path().tolist() == quick.path().tolist() and plain.steps[-1].after == quick.model
@@ -93,7 +96,7 @@ def test_an_edit_to_the_rule_changes_everything_with_no_stale_cache(tmp_path):
         ("learning.py", "b + rate * error", "b + rate * error / 2", [0, 1, 0.5], True),
         ("learning.py", "int(y - y_hat)", "int(2 * (y - y_hat))", [0, 2, 2], True),
         ("learning.py", "return w, b", "return w / (1 + np.sum(w * w)), b", [0, 0.5, 1], False),
-        ("model.py", "else z > 0", "else z > -1", [0, 0, -1], True),
+        ("model.py", "(z > 0)", "(z > -1)", [0, 0, -1], True),
         ("model.py", "dot(x, w) + b", "1 + dot(x, w) + b", [0, 0, -1], False),
     ]
     for name, old, new, first_step, is_compiled in edits:

@@ -51,6 +51,10 @@ def run(rule: Rule, X: Floats, y: Ints, start: Floats, plan: Plan) -> History:
     counts, next_word, line = history.updates_per_epoch, time.monotonic() + QUIET_SECONDS, ""
     try:
         for _ in (_in_turn if plan.order == "cyclic" else _at_random)(history, plan):
+            if np.isnan(history.end).any():
+                raise ValueError(
+                    "The weights became NaN. Does the rule divide 0 by 0, or overflow?"
+                )
             if not np.abs(history.end).max() <= LARGEST:
                 raise ValueError(
                     f"The weights grew past {LARGEST:g}. "

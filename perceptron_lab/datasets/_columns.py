@@ -1,11 +1,11 @@
 """Tell the columns that measure something from those that do not."""
 
 import re
-import statistics
 from collections.abc import Sequence
 
 from ._layout import GAPS
 
+TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 ID_NAME = re.compile(
     r"(?:.*[ _.-])?(?:id|index|no\.?|nr\.?|#)|(?-i:.*[a-z]I[Dd])|unnamed: ?0|"
     r"(?:row|sample)[ _]?(?:id|name|num\w*)?s?|"
@@ -20,29 +20,20 @@ def why_not_a_feature(name: str | None, position: int, values: Sequence[str]) ->
     if not distinct:
         return "empty"
     is_whole = all(re.fullmatch(r"\d{1,18}(?:\.0+)?", text) for text in distinct)
-    is_text = not any(re.match(r"[-+−$€£]?[.,]?\d", text) for text in distinct)
+    words = [text for text in distinct if not re.match(r"[-+−$€£]?[.,]?\d", text)]
+    # A few words among many numbers are slips, which must be pointed out and not hidden.
+    is_text = len(words) == len(distinct) or len(words) >= max(3, len(distinct) / 10)
     if len(distinct) >= 0.9 * len(values) and (is_whole or is_text):
-        if name and ID_NAME.fullmatch(name):
+        numbers = sorted(int(float(text)) for text in distinct if is_whole)
+        if ID_NAME.fullmatch(name or "") or (is_whole and _are_serials(name, position, numbers)):
             return "identifies rows"
-        if (
-            is_whole
-            and not position
-            and _are_serials(name, sorted(int(float(t)) for t in distinct), values)
-        ):
-            return "identifies rows"
-    return "text" if is_text else None
+    return "text" if is_text and not {text.lower() for text in words} <= set(TRUTHS) else None
 
 
-def _are_serials(name: str | None, numbers: list[int], values: Sequence[str]) -> bool:
-    """Whether a first column counts the rows, or holds long numbers that nobody has rounded."""
-    if name == "":  # pandas and R write their row names so
-        return True
-    counts_up = [text.strip() for text in values] == [
-        str(numbers[0] + k) for k in range(len(values))
-    ]
-    if name:  # a few hours of study may well be 1, 2, 3, 4
-        return counts_up and numbers[0] <= 1 and len(values) >= 30
-    is_long = statistics.median(numbers) >= 100_000 and 2 * sum(n % 10 == 0 for n in numbers) < len(
-        numbers
-    )
-    return len(values) >= 5 and (counts_up or is_long)
+def _are_serials(name: str | None, position: int, numbers: list[int]) -> bool:
+    """Whether a column counts the rows; or comes first, with long numbers that nobody rounded."""
+    n, counts = len(numbers), numbers[-1] - numbers[0] == len(numbers) - 1
+    if name or position:  # a few hours of study may well be 1, 2, 3, 4
+        return counts and n >= 20
+    is_long = numbers[n // 2] >= 100_000 and 2 * sum(k % 10 == 0 for k in numbers) < n
+    return name == "" or (n >= 6 and (counts or is_long))  # pandas and R leave theirs unnamed

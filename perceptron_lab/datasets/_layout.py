@@ -59,8 +59,13 @@ class _Top:
         values = {normal_form(cells[j]) for j in self.numeric if j < len(cells)} - {""}
         words = {value for value in values - GAPS if not NUMBER.fullmatch(value)}
         names = list(map(normal_form, cells[: last_filled(cells)]))
-        if label in names and (words or not NUMBER.fullmatch(label)):
-            return not words and self._comes_again(cells, names.index(label))
+        if label in names and words and values <= words | GAPS | {label}:
+            return False
+        if label in names and not NUMBER.fullmatch(label):
+            return self._comes_again(cells, names.index(label))
+        at = int(label) % self.width if re.fullmatch(r"-?\d+", label) else None
+        if at in self.numeric and "".join(names[at:][:1]) in words:
+            return False  # a word above numbered classes, although other names may be numbers
         named = names[not names[0] :]
         if len(named) > 2 and named == list(map(str, range(len(named)))):
             return self._comes_again(cells, len(names) - 1)  # pandas numbers its columns
@@ -106,4 +111,7 @@ def find_layout(name: str, text: str, label: str) -> Layout:
         first = next((k for k, cells in enumerate(top.rows) if top.is_data(cells, label)), 0)
         return Layout(top.separator, None, rows[first:])
     first_name, *names = (" ".join(cell.split()) for cell in rows[place][1])
-    return Layout(top.separator, [first_name.removeprefix("# "), *names], rows[place + 1 :])
+    header, rows = [first_name.removeprefix("# "), *names], rows[place + 1 :]
+    firsts = [cells[0] for _, cells in rows if len(cells) == last_filled(header) + 1]
+    is_from_r = firsts == [str(k + 1) for k in range(len(rows))]  # its row numbers have no name
+    return Layout(top.separator, [""] * is_from_r + header, rows)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from .._numerics.inputs import as_choice
-from ._columns import why_not_a_feature
+from ._columns import TRUTHS, why_not_a_feature
 from ._layout import GAPS, find_layout, last_filled
 from ._numbers import read_numbers
 from .dataset import Dataset, Source
@@ -40,7 +40,7 @@ def read_csv(
 
     label: the column that holds the class: its name, or its position from 0, with -1 for the last.
     features: the columns to use. By default, all the others, less those that are empty, hold
-        text, or only identify the rows. Show the data set to see which those were.
+        text, or only identify the rows. Yes and no, or true and false, are read as 1 and 0.
     classes: two labels, class 0 first; rows with other labels are left out. By default the file
         must hold exactly two, which are taken in numerical or else alphabetical order.
     decimal: "." or ",". Needed only where the file leaves it open, as with a lone 1,234.
@@ -136,9 +136,22 @@ def _dataset(
         j, k = divmod(index, len(rows))
         return f"{table.name}, row {table.numbers[rows[k]]}, {_titled(table, columns[j])}"
 
-    texts = [column[k] for column in map(table.columns.__getitem__, columns) for k in rows]
+    texts: list[str] = []
+    for column in map(table.columns.__getitem__, columns):
+        is_truth = column[rows[0]].strip().lower() in TRUTHS
+        texts += [
+            TRUTHS.get(column[k].strip().lower(), column[k]) if is_truth else column[k]
+            for k in rows
+        ]
     X = read_numbers(texts, table.layout.separator, decimal, place_of).reshape(len(columns), -1).T
-    source = Source(table.names[at], left_out, tuple(table.numbers[k] for k in sorted(skipped)))
+    source = Source(
+        table.names[at],
+        left_out,
+        tuple(table.numbers[k] for k in sorted(skipped)),
+        len(labels) - len(rows) - len(skipped),
+    )
+    if left_out and features is None:
+        print(f"{table.name}: left out {source.reasons}. Choose otherwise with features=[...].")
     feature_names, y = [table.names[j] for j in columns], [labels[k] == one for k in rows]
     return Dataset(X, y, feature_names, (names[zero], names[one]), table.file.stem, "", source)
 
@@ -186,21 +199,28 @@ def _as_list(values: Any) -> list[Any]:
 def _class_key(label: Any) -> str | float:
     """What makes two labels the same: 1 and 1.0 are one class, and so are Cat and cat."""
     text = normal_form(str(label)).replace("−", "-")
-    return float(text.replace(",", ".")) if re.fullmatch(r"[+-]?\d+([.,]\d+)?", text) else text
+    return (
+        float(text.replace(",", "."))
+        if re.fullmatch(r"[+-]?\d+([.,]\d+)?(e[+-]?\d+)?", text)
+        else text
+    )
 
 
 def _two_classes(table: _Table, names: dict[Any, str], classes: Sequence[Any] | None) -> list[Any]:
     found = sorted(names, key=lambda key: (isinstance(key, str), key == "+", key))
     shown = ", ".join(repr(names[key]) for key in found[:12]) + ", ..." * (len(found) > 12)
+    if classes is None and len(found) == 2:
+        return found
+    if len(found) > 12 or not found:
+        few = [j for j, column in enumerate(table.columns) if 1 < len(set(column)) <= 3]
+        likely = f"label={table.header[few[0]] or few[0]!r}" if few else "label=..."
+        shown = f"{shown or 'none'}. If the classes are in another column, give it with {likely}"
     if classes is None:
-        if len(found) == 2:
-            return found
         if len(found) < 2:
-            raise ValueError(f"{table.name} has only one class, {shown}. It needs two.")
+            raise ValueError(f"{table.name} has only one class at most: {shown}.")
         example = [names[key] for key in found[:2]]
         raise ValueError(
-            f"{table.name} has {len(found)} classes: {shown}. Choose two, as in classes={example}, "
-            "or another column with label=."
+            f"{table.name} has {len(found)} classes: {shown}. Choose two, as in classes={example}."
         )
     chosen = _as_list(classes)
     keys = [_class_key(name) for name in chosen]

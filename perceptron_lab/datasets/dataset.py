@@ -17,6 +17,11 @@ class Source:
     label: str  # the name of the column
     left_out: dict[str, str]  # each unused column, and why
     skipped: tuple[int, ...]  # the rows that had a gap, as a spreadsheet numbers them
+    of_other_classes: int
+
+    @property
+    def reasons(self) -> str:
+        return _brief([f"{name} ({why})" for name, why in self.left_out.items()])
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -86,10 +91,11 @@ class Dataset:
         ]
         text = f"Dataset({self.name}: {n} points, {d} feature{'s' * (d != 1)}; {', '.join(counts)})"
         if source := self.source:
-            left_out = [f"{name} ({why})" for name, why in source.left_out.items()]
             text += f"\n  label: {source.label}\n  features: {_brief(self.feature_names)}"
-            text += f"\n  left out: {_brief(left_out)}" * bool(left_out)
+            text += f"\n  left out: {source.reasons}" * bool(source.left_out)
             text += f"\n  rows skipped for a gap: {len(source.skipped):,}" * bool(source.skipped)
+            others = source.of_other_classes
+            text += f"\n  rows of other classes: {others:,}" * bool(others)
         return text
 
 

@@ -125,7 +125,7 @@ def _swapped(namespace: dict[str, Any], values: dict[str, Any]) -> Iterator[None
     try:
         yield
     finally:
-        for name in values:
+        for name in values.keys() - saved.keys():
             namespace.pop(name, None)
         namespace.update(saved)
 

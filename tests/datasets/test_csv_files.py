@@ -173,6 +173,9 @@ FORMS = {
     "yeast.data": ("", "GENE{k}_YEAST  {a}  {b}  {kind}\n", -1),
     "penguins.csv": ("species,island,bill,depth,sex\n", "{kind},Long Island,{a},{b},NA\n", 0),
     "savetxt": ("# a b y\n", "{a:e} {b:e} {y:e}\n", "y"),
+    "pandas.csv": (",0,1,y\n", "{k},{a},{b},{y}\n", -1),
+    "R.txt": ('"a" "b" "kind"\n', '"{k}" {a} {b} "{kind}"\n', "kind"),
+    "titanic.csv": ("Survived,a,b,Ticket,patient\n", "{y},{a},{b},{ticket},{k}\n", 0),
     "excel.csv": ("", "{comma};{b:.0f};{kind}\n", -1),
 }
 
@@ -188,6 +191,7 @@ def test_the_files_that_learners_download(read, head, row, label):
         head += row.format(
             **{"a": a, "b": b, "k": k + 1, "y": y[k], "sign": 2 * y[k] - 1, "kind": "BM"[y[k]]},
             serial=rng.integers(10**5, 10**8),
+            ticket=f"{'PC ' * (k % 4 == 0)}{17 * k}",
             tab="\t" * (k == 7),
             comma=str(a).replace(".", ","),
         )
@@ -204,3 +208,15 @@ def test_a_notebook_shows_the_sentence_alone(tmp_path, capsys, name, words):
     shell.run_cell(f"read_csv({str(tmp_path / name)!r})")
     (line,) = capsys.readouterr().out.splitlines()
     assert words in line
+
+
+def test_truths_are_numbers_and_what_is_left_out_is_said(read, capsys):
+    text = "sunny,town,rode\nTrue,Ayr,1e0\nfalse,Ely,0e0\nTRUE,Ayr,2\n"
+    data = read(text, classes=[0, 1], label="rode")
+    assert data.X.tolist() == [[1], [0]] and "rows of other classes: 1" in repr(data)
+    assert "left out town (text)" in capsys.readouterr().out
+
+
+def test_a_likelier_label_is_suggested(read):
+    with pytest.raises(ValueError, match="give it with label='kind'"):
+        read("kind,size\n" + "".join(f"{k % 2},{k}.5\n" for k in range(20)), -1)

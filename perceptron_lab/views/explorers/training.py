@@ -133,10 +133,15 @@ class Training(Explorer):
 
     def _arithmetic(self, before: Perceptron, after: Perceptron, x: Floats, y: int) -> list[str]:
         sign, rate, z = "+" if y else "−", number(self.rate.value), before.net_input(x)
-        verdict = f"so ŷ = {1 - y}" if before.predict(x) != y else "which counts as a mistake"
-        sums = f"w ← {vector(before.weights)} {sign} {rate}·{vector(x)} = {vector(after.weights)}"
+        y_hat, change = before.predict(x), after.vector - before.vector
+        verdict = f"so ŷ = {y_hat}" if y_hat != y else "which counts as a mistake"
+        steps = [f"{sign} {rate}·{vector(x)}", f"{sign} {rate}"]
+        usual = self.rate.value * (2 * y - 1) * np.append(x, self._has_bias)
+        if not np.allclose(change, usual, atol=1e-9 * np.abs(after.vector).max()):  # an edited rule
+            steps = [f"+ {vector(change[:-1])}", f"+ {factor(change[-1])}"]
+        sums = f"w ← {vector(before.weights)} {steps[0]} = {vector(after.weights)}"
         if self._has_bias:
-            sums += f";  b ← {factor(before.bias)} {sign} {rate} = {number(after.bias)}"
+            sums += f";  b ← {factor(before.bias)} {steps[1]} = {number(after.bias)}"
         update = f"Update {self.player.slider.value:,}"
         return [f"{update}: x = {vector(x)} has y = {y}, but z = {number(z)}, {verdict}.", sums]
 
