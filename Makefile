@@ -30,5 +30,5 @@ benchmarks: .venv/development
 	touch $@
 
 .venv/development: pyproject.toml .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable '.[fast,test,lint]'
+	$(BIN)/python -m pip install --quiet --editable '.[fast,portable,test,lint]'
 	touch $@ .venv/lab

@@ -83,7 +83,8 @@ class _Top:
                 break
             if place is not None and not self.numbered:
                 break
-        return place
+        named = [k for k in range((place or 0) + 1) if label in map(normal_form, self.rows[k])]
+        return named[-1] if place and named and len(self.rows[named[-1]]) >= self.width else place
 
 
 def find_layout(name: str, text: str, label: str) -> Layout:
@@ -112,6 +113,7 @@ def find_layout(name: str, text: str, label: str) -> Layout:
         return Layout(top.separator, None, rows[first:])
     first_name, *names = (" ".join(cell.split()) for cell in rows[place][1])
     header, rows = [first_name.removeprefix("# "), *names], rows[place + 1 :]
-    firsts = [cells[0] for _, cells in rows if len(cells) == last_filled(header) + 1]
+    width = last_filled(header)
+    firsts = [cells[0] for _, cells in rows if last_filled(cells) == width + 1]
     is_from_r = firsts == [str(k + 1) for k in range(len(rows))]  # its row numbers have no name
     return Layout(top.separator, [""] * is_from_r + header, rows)
