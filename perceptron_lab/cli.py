@@ -60,11 +60,17 @@ def _parser() -> argparse.ArgumentParser:
     grade.add_argument("--jobs", type=int, metavar="N", help="default: one for each core")
     gradescope = command("gradescope", "write an autograder zip for Gradescope")
     gradescope.add_argument("zip", type=Path)
-    for sub in (grade, gradescope):
+    for sub in (grade, check):
+        sub.add_argument(
+            "--sandbox",
+            choices=["native", "portable"],
+            help="default: native where the system has it, and else portable",
+        )
+    for sub in (grade, check, gradescope):
         sub.add_argument(
             "--allow-unconfined",
             action="store_true",
-            help="where the system cannot confine students' code, run it with all your rights",
+            help="where there is no native sandbox, use none: students' code gets all your rights",
         )
     return parser
 
@@ -75,8 +81,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         own = 1 if words[1:2] and words[1].startswith("-") else 2
         words, for_jupyter = words[:own], words[own:]
     options = _parser().parse_args(words)
-    if hasattr(sys.stdout, "reconfigure"):  # a console that lacks ✓ or ŷ should not end the run
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdout, sys.stderr):  # through a pipe, Windows would make ? of ✓ and ✗ alike
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         return _run(options, for_jupyter)
     except (ValueError, OSError) as error:
@@ -95,7 +102,7 @@ def _run(options: argparse.Namespace, for_jupyter: list[str]) -> int:
     if options.command == "check":
         from .grading.check import check_notebooks
 
-        return check_notebooks(options.notebooks)
+        return check_notebooks(options.notebooks, options.sandbox, options.allow_unconfined)
 
     from .exercises.syllabus import Selection
 
@@ -104,7 +111,10 @@ def _run(options: argparse.Namespace, for_jupyter: list[str]) -> int:
     if options.command == "grade":
         from .grading.grade import grade
 
-        rest = {n: getattr(options, n) for n in ("allow_unconfined", "jobs", "gradebook", "column")}
+        rest = {
+            n: getattr(options, n)
+            for n in ("sandbox", "allow_unconfined", "jobs", "gradebook", "column")
+        }
         return grade(options.submissions, options.out, selection, **rest)
     if options.command == "gradescope":
         from .grading.report.gradescope import write_autograder

@@ -5,6 +5,7 @@ import csv
 import functools
 import io
 import json
+import os
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,6 +83,10 @@ class Graded:
     def results(self):
         return json.loads((self.out / "results.json").read_bytes())
 
+    @property
+    def marks(self):
+        return (self.out / "marks.csv").read_text(encoding="utf-8")
+
     def student(self, name):
         return next(entry for entry in self.results["students"] if entry["student"] == name)
 
@@ -91,10 +96,11 @@ class Graded:
 
 def run(*arguments):
     said = io.StringIO()
+    if os.environ.get("PERCEPTRON_LAB_NO_DENO") and arguments[0] in ("grade", "check"):
+        arguments = (*arguments, "--allow-unconfined")  # Deno does not start under Wine
     with contextlib.redirect_stdout(said), contextlib.redirect_stderr(said):
         return main([str(argument) for argument in arguments]), said.getvalue()
 
 
 def grade(source, out, *options):
-    flag = ["--allow-unconfined"] if UNCONFINED() else []
-    return Graded(*run("grade", source, "--out", out, *options, *flag), out)
+    return Graded(*run("grade", source, "--out", out, *options), out)

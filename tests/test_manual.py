@@ -14,7 +14,7 @@ import pytest
 
 from perceptron_lab.course.catalogue import text_of
 from perceptron_lab.course.handouts import EXAMPLES_CALL
-from tests.classes import UNCONFINED, grade, notebook, read_rows, run, write_files, zipped
+from tests.classes import grade, notebook, read_rows, run, write_files, zipped
 
 ROOT = Path(__file__).parent.parent
 PAGES = {page.stem: page for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -31,8 +31,7 @@ def follow(page, folder):
         if kind == "python":
             write_files(folder, {text.split()[1]: text})
         for words in map(shlex.split, text.splitlines() if kind == "sh" else ()):
-            flag = ["--allow-unconfined"] if words[1] == "grade" and UNCONFINED() else []
-            code, said = run(*words[1:], *flag)
+            code, said = run(*words[1:])
             assert (words[0], code) == ("perceptron-lab", 0), said
             transcript += said
     return transcript

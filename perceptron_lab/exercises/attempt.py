@@ -189,6 +189,8 @@ def describe(error: BaseException, namespace: dict[str, Any]) -> Report:
     """An exception, and the last of the student's own lines that it passed through."""
     report: Report = {"error": traceback.format_exception_only(error)[-1].strip()[:300]}
     report["kind"] = type(error).__name__
+    if isinstance(error, ModuleNotFoundError):
+        report["module"] = error.name
     for frame, line in traceback.walk_tb(error.__traceback__):
         if frame.f_globals is namespace:
             report |= _where(frame.f_code.co_filename, line)

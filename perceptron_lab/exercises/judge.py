@@ -35,7 +35,7 @@ class Status(StrEnum):
     WRONG = "wrong"
     ERROR = "error"
     PASSED = "passed"
-    UNCHECKED = "not fully checked"  # nothing failed, but some outputs are withheld
+    UNCHECKED = "not fully checked"  # nothing failed, but it could not be wholly judged
 
     __repr__ = str.__repr__
 
@@ -117,6 +117,8 @@ def concealed(key: Key, graded: Result, example: Result) -> Result:
     """The points of `graded`, from hidden cases, in words that rest on the examples alone."""
     if graded.status is Status.PASSED:
         return Result(key.id, graded.status, graded.points, key.points, "Right on every case.")
+    if graded.status is Status.UNCHECKED:
+        return graded
     if example.status in (Status.PASSED, Status.UNCHECKED):
         cause = graded.misconception if graded.misconception in key.messages else None
         message = "It fails on some of the grader's cases, which stay private."

@@ -17,19 +17,20 @@ from ..exercises.syllabus import bundled_course
 from .collect.files import File
 from .collect.notebooks import read_notebook
 from .collect.written import written_answer
-from .run import confinement
 from .run.answers import run_notebook, sit
-from .run.sandbox import Breakdown, Sandbox
+from .run.child import job_of
+from .run.choice import choose, proved
+from .run.sandbox import Breakdown, Kind, Sandbox
 
 
-def check_notebooks(paths: list[Path]) -> int:
+def check_notebooks(paths: list[Path], wanted: str | None, allow_unconfined: bool) -> int:
     """Returns 0 if nothing is wrong with any exercise, and otherwise 1."""
-    if reason := confinement.why_unconfined():
-        print(f"The notebook's code runs with all your rights, as in Jupyter ({reason}).\n")
+    if (kind := choose(wanted, allow_unconfined)) is Kind.NONE:
+        print("The notebook's code runs with all your rights, as it does in Jupyter.\n")
     all_well = True
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as work,
-        Sandbox(not reason, Path(work)) as sandbox,
+        proved(kind, Path(work)) as sandbox,
     ):
         for path in [p for given in paths for p in (sorted(given.glob("*.ipynb")) or [given])]:
             try:
@@ -80,9 +81,7 @@ def _confined_verifier(source: str, sandbox: Sandbox) -> Callable[..., str | Non
     name = re.findall(r"^def (\w+)", source, re.M)[-1]
 
     def verify(*arguments: Any) -> str | None:
-        cases = [[[pack(argument) for argument in arguments]]]
-        request = {"id": name, "stub": "", "forbids": [], "builds_on": [], "cases": cases}
-        job = {"cells": [(1, source, None)], "requests": [request], "files": {}, "folder": ""}
+        job = job_of(source, name, [[pack(argument) for argument in arguments]])
         report = sit(sandbox, job, []).reports(name)[0]
         outcome = report["runs"][0]["parts"][0][0] if "runs" in report else {}
         return outcome.get(

@@ -16,7 +16,7 @@ from .records import Standing
 from .report.gradebook import Gradebook, read_gradebook
 from .report.pages import Pages
 from .report.sheets import file_entry, sheets
-from .run import confinement
+from .run.choice import choose
 from .run.workers import Settings, cores, examine_class
 from .score.lessons import agreed_lessons, attempts, listed
 from .score.marks import Marks
@@ -34,6 +34,7 @@ def grade(
     out: Path,
     selection: Selection,
     *,
+    sandbox: str | None = None,
     allow_unconfined: bool = False,
     jobs: int | None = None,
     gradebook: Path | None = None,
@@ -46,7 +47,7 @@ def grade(
         raise ValueError("--column needs --gradebook.")
     if submissions.resolve() == out.resolve():
         raise ValueError("--out must not be the folder of submissions itself.")
-    confined = confinement.require_confinement(allow_unconfined)
+    kind = choose(sandbox, allow_unconfined)
     course, folder = selection.course(), Folder(out)
     book = read_gradebook(gradebook, column) if gradebook else None
     with (
@@ -63,7 +64,7 @@ def grade(
         if course.private:  # nor should one in the instructor's file
             course.keys(seed)
         hidden = filter(None, (submissions, out, selection.exercises, gradebook))
-        settings = Settings(selection, seed, confined, tuple(hidden), Path(work), folder)
+        settings = Settings(selection, seed, kind, tuple(hidden), Path(work), folder)
         made: Any = examine_class(students, settings, jobs or cores())
         stack.callback(made.close)
         fresh = sum(_Progress(made, "grading", len(students), unit=" students", leave=False))
@@ -73,7 +74,7 @@ def grade(
         "lessons": course.lessons,
         "max_total": course.total,
         "layout": found.layout,
-        "confinement": confinement.NAME if confined else "none",
+        "confinement": kind,
         "other_files": list(map(file_entry, found.unowned)),
     }
     rows = _write(folder, found, course, book, facts, warnings)

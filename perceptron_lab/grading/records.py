@@ -54,6 +54,7 @@ class Remark(Enum):
     MAY_HOLD_WORK = "{} is {}."
     NOTHING = "No notebook of a lesson that is being graded was handed in."
     TOO_MANY = "There are more than {} notebooks."
+    LACKS = "{} may need {}, which the portable sandbox lacks, so it awaits a mark."
     BREAKDOWN = "The grader could not finish: {}."
     # Why an instructor might look.
     LATE = "Handed in late."

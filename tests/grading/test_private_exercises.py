@@ -32,10 +32,10 @@ def release(folder, source):
     return data, zlib.decompress(base64.b64decode(packed)).decode()
 
 
-def hand_in(folder, data, source):
+def hand_in(folder, data, source, *options):
     next(cell for cell in data["cells"] if cell["id"] == "answer-task")["source"] = source
     write_files(folder, {"in/a.ipynb": data})
-    graded = grade(folder / "in", folder / "out", "--exercises", folder / "private.py")
+    graded = grade(folder / "in", folder / "out", "--exercises", folder / "private.py", *options)
     return graded, run("check", folder / "in/a.ipynb")
 
 
@@ -74,13 +74,15 @@ def test_a_construction_ships_no_output(tmp_path):
 
 
 @pytest.mark.parametrize("leak", ["print(*seen)", "raise ValueError(seen)", "return seen"])
-def test_hidden_inputs_never_reach_the_feedback(tmp_path, leak):
+def test_hidden_inputs_never_reach_the_feedback(tmp_path, leak, each_sandbox):
     data, examples = release(tmp_path, TASK.format(parts=MANY, arguments="n"))
     public = set(re.findall(r"\d{9}", examples))
     answer = (
         f"seen = []\ndef task(n):\n    seen.append(n)\n    if str(n) in {public}: return n + 7001"
     )
-    graded, (code, _) = hand_in(tmp_path, data, f"{answer}\n    if len(seen) > 2: {leak}")
+    graded, (code, _) = hand_in(
+        tmp_path, data, f"{answer}\n    if len(seen) > 2: {leak}", *each_sandbox
+    )
     page = graded.page("a")
     assert code == 0 and graded.totals == {"a": "0"} and "which stay private" in page
     assert not re.search(r"\d{6}", re.sub(r"#\w+|<style>.*</style>", "", page, flags=re.S))

@@ -17,15 +17,15 @@ from ...exercises.syllabus import Selection
 from ..collect.files import list_files
 from ..folder import write_whole
 from ..records import Student
-from ..run.confinement import NAME, PACKAGE, require_confinement
+from ..run.choice import choose, proved
+from ..run.confinement import PACKAGE
 from ..run.examiner import Examiner
-from ..run.sandbox import Sandbox
 from ..score.totals import unmarked_grade
 from .sheets import sentences
 
 REQUIREMENTS = (
     "numpy scipy matplotlib ipython ipywidgets anywidget nbformat psutil tqdm "
-    "landlockpy==0.2.0 pyseccomp"
+    "platformdirs deno==2.9.9 landlockpy==0.2.0 pyseccomp"
 )
 MEMORY = 500 * 2**20  # for a notebook; the container has 768 MB, and the grader needs the rest
 NOT_GRADED = "Could not grade: {} The 0 is not a mark. Hand in again, or tell your instructor."
@@ -41,11 +41,16 @@ if ! python3 -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' 2>
 fi
 "$python" -m venv "$root/venv"
 "$root/venv/bin/python" -m pip install {REQUIREMENTS}
+# The machine that grades may lack Landlock, and the network too, so get the portable sandbox now.
+cd "$root/source"
+export PERCEPTRON_LAB_CACHE="$root/cache"
+"$root/venv/bin/python" -c 'from perceptron_lab.grading.run.portable import image; image()'
 """
 RUN = f"""#!/usr/bin/env bash
 set -euo pipefail
 root="${{AUTOGRADER_ROOT:-/autograder}}"
 cd "$root/source"
+export PERCEPTRON_LAB_CACHE="$root/cache"
 exec "$root/venv/bin/python" -m {__package__}.gradescope "$root"
 """
 
@@ -62,7 +67,11 @@ def write_autograder(path: Path, selection: Selection, allow_unconfined: bool) -
         except (zipfile.BadZipFile, KeyError, ValueError):
             raise ValueError(f"{path} is already there and is not an autograder of ours.") from None
     settings = {"seed": seed, "lessons": course.lessons, "allow_unconfined": allow_unconfined}
-    sources = [file for kind in ("py", "csv", "js", "css") for file in PACKAGE.rglob(f"*.{kind}")]
+    sources = [
+        file
+        for kind in ("py", "csv", "js", "mjs", "css", "txt")
+        for file in PACKAGE.rglob(f"*.{kind}")
+    ]
     contents = {source.relative_to(PACKAGE.parent).as_posix(): source for source in sources}
     contents |= {f"{PACKAGE.name}/notebooks/{lesson.name}": lesson for lesson in lesson_files()}
     if selection.exercises:
@@ -89,10 +98,10 @@ def results(root: Path, work: Path) -> dict[str, Any]:
     settings = json.loads((root / "source/settings.json").read_bytes())
     private = root / "source/private/exercises.py"
     course = Selection(private if private.exists() else None, tuple(settings["lessons"])).course()
-    confined = require_confinement(settings["allow_unconfined"])
+    kind = choose(None, settings["allow_unconfined"])
     files = [file for file in list_files(root / "submission", work, work) if not file.is_clutter]
     student = Student("student", files=tuple(replace(file, place=file.parts) for file in files))
-    with Sandbox(confined, work, memory=MEMORY) as sandbox:
+    with proved(kind, work, memory=MEMORY) as sandbox:
         examined = Examiner(course, settings["seed"], sandbox).examine(student)
     grade, tests = unmarked_grade(student, examined, course), []
     for name, score in ((e.id, grade.scores[e.id]) for e in course.exercises):
@@ -102,7 +111,7 @@ def results(root: Path, work: Path) -> dict[str, Any]:
         tests.append(test | {"output_format": "text", "visibility": "visible"})
     lines = [NOT_GRADED.format(sentences(grade.reasons))] if grade.reasons else []
     lines += [f"{file.path}: {file.use}" for file in grade.files]
-    extra = {"confinement": NAME if confined else "none"}
+    extra = {"confinement": kind}
     return {"tests": tests, "output": "\n".join(lines), "extra_data": extra}
 
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from typing import Any
 
 from ...course.catalogue import catalogue
@@ -15,7 +16,7 @@ from ..collect.files import File
 from ..collect.notebooks import Notebook
 from ..collect.submission import modules, safe_path
 from ..records import Note, Outcome, Remark
-from .sandbox import NOTEBOOK_SECONDS, Breakdown, Sandbox, Stop
+from .sandbox import NOTEBOOK_SECONDS, Breakdown, Kind, Sandbox, Stop
 
 SECONDS = 2.0  # of CPU time for each part of an exercise: twice what `check` allows
 MOST_STOPS = 30
@@ -27,6 +28,7 @@ SLOW_LIBRARIES = {
     "scipy.optimize": r"\bscipy\b",
     "pandas": r"\bpandas\b",
 }
+WELL_KNOWN = ("pandas", "sklearn", "sympy", "numba", "seaborn", "torch", "mpmath")
 HINDRANCES = ("ModuleNotFoundError", "PermissionError", "FileNotFoundError", "EOFError")
 
 
@@ -47,7 +49,9 @@ def sit(sandbox: Sandbox, job: dict[str, Any], libraries: list[str]) -> Sat:
     """Run a job to its end, starting again without each step that ends its process."""
     stopped, seconds = dict[str, Stop](), 0.0
     while len(stopped) <= MOST_STOPS and seconds <= NOTEBOOK_SECONDS:
-        run = sandbox.run(job | {"stopped": stopped, "seconds": SECONDS}, libraries)
+        run = sandbox.run(
+            job | {"stopped": stopped, "seconds": SECONDS * sandbox.slowness}, libraries
+        )
         steps = [str(message["step"])[:100] for message in run.messages if "step" in message]
         if "done" in run.messages[-1]:
             return Sat(run.messages, stopped)
@@ -76,7 +80,7 @@ def run_notebook(
     outcomes = {}
     for key in keys:
         try:
-            result, note = _judged(key, sat, notebook)
+            result, note = _judged(key, sat, notebook, sandbox.kind)
         except (LookupError, TypeError, ValueError, AttributeError, RecursionError, OverflowError):
             result = judge(key, {"problem": "Your code interfered with the report of its results."})
             note = Remark.INTERFERED(key.id)
@@ -88,7 +92,7 @@ def outcome(result: Result, note: Note | None) -> Outcome:
     return Outcome(replace(result, sketch=None), feedback.result_html(result), note)
 
 
-def _judged(key: Key, sat: Sat, notebook: Notebook) -> tuple[Result, Note | None]:
+def _judged(key: Key, sat: Sat, notebook: Notebook, kind: Kind) -> tuple[Result, Note | None]:
     tries = [(judge(key, report), report) for report in sat.reports(key.id)]
     result, report = max(tries, key=lambda each: (each[0].points, "runs" in each[1]))
     if result.status in (Status.PASSED, Status.UNCHECKED):
@@ -113,9 +117,13 @@ def _judged(key: Key, sat: Sat, notebook: Notebook) -> tuple[Result, Note | None
         return result, Remark.BORROWED(key.id)
 
     errors = [o for run in report.get("runs", ()) for part in run["parts"] for o in part]
+    is_attempted = any(cell.is_own and defines.search(cell.text) for cell in notebook.cells)
+    if kind is Kind.PORTABLE and is_attempted and (name := _lacking(result, errors, failures)):
+        message = f"This may need {name}, which the grader lacks, so it is left to your instructor."
+        return Result(key.id, Status.UNCHECKED, 0, key.points, message), Remark.LACKS(key.id, name)
     errors += in_its_cell or (failures if result.status is Status.ERROR else [])
     causes = [str(error["error"])[:200] for error in errors if error.get("kind") in HINDRANCES]
-    if any(cell.is_own and defines.search(cell.text) for cell in notebook.cells):
+    if is_attempted:
         causes += [
             f"{at} {how}" for at, how in sat.stopped.items() if at.split()[0] in (key.id, "cell")
         ]
@@ -126,3 +134,14 @@ def _judged(key: Key, sat: Sat, notebook: Notebook) -> tuple[Result, Note | None
     if key.id not in catalogue().lessons_of and key.id not in "".join(code):
         return result, Remark.ABSENT(key.id)
     return result, None
+
+
+def _lacking(result: Result, errors: list[Report], failures: list[Report]) -> str | None:
+    """A real library whose absence may be why an answer fails. A wrong value can come of one only
+    if some statement then lacked a name.
+    """
+    if result.status is not Status.WRONG or any(f["kind"] == "NameError" for f in failures):
+        errors = errors + failures
+    names = [str(error.get("module", "")).partition(".")[0] for error in errors]
+    names = [name for name in names if name.isidentifier() and name != "perceptron_lab"]
+    return next((n for n in names if (n in WELL_KNOWN or find_spec(n))), None)

@@ -6,6 +6,7 @@ import ast
 import contextlib
 import importlib
 import inspect
+import io
 import json
 import math
 import os
@@ -24,7 +25,7 @@ from ...exercises.attempt import Report, attempt
 from ...exercises.plain import numbers
 from .cells import Cell, cells_to_run, names_in, nothing, run_cells, shell
 
-OUT_OF_MEMORY = 77  # an exit code
+OUT_OF_MEMORY, OUT_OF_ROOM = 77, 78  # exit codes
 
 
 class _Unloaded(types.ModuleType):
@@ -49,6 +50,21 @@ def prepare() -> None:
     names.update(pictures, np=np, numbers=numbers, get_ipython=shell, In=[""], Out={})
 
 
+def warm_up() -> None:
+    """Pay once, for all later jobs, for what Python and NumPy set up on first use."""
+    source = "def warm(x): return np.sum(x @ x), np.append(x, 1).tolist(), np.linalg.norm(x)"
+    job = job_of(source, "warm", [[{"array": [1.0], "dtype": "f8", "shape": [1]}]] * 20)
+    Sitting(json.loads(json.dumps(job | {"stopped": {}, "seconds": 60})), io.BytesIO()).run()
+    del sys.modules["__main__"].warm
+    importlib.import_module("numpy.random")
+
+
+def job_of(source: str, name: str, cases: list[list[Any]]) -> dict[str, Any]:
+    """A job that only defines one function and calls it."""
+    request = {"id": name, "stub": "", "forbids": [], "builds_on": [], "cases": [cases]}
+    return {"cells": [(1, source, None)], "requests": [request], "files": {}, "folder": ""}
+
+
 def serve(source: BinaryIO, sink: BinaryIO, calls: Any = None) -> None:
     """Do one job. `calls` is the system-call filter to load before any of the student's code."""
     job = json.load(source)
@@ -70,7 +86,7 @@ def serve(source: BinaryIO, sink: BinaryIO, calls: Any = None) -> None:
 
 
 def _set_limits(limits: dict[str, int]) -> None:
-    if sys.platform != "win32":
+    if limits and sys.platform != "win32":
         import resource
 
         for name, value in limits.items():
@@ -82,9 +98,7 @@ def _set_limits(limits: dict[str, int]) -> None:
 class Sitting:
     def __init__(self, job: dict[str, Any], sink: BinaryIO) -> None:
         self.job, self.sink, self.names = job, sink, vars(sys.modules["__main__"])
-        self.tried: dict[
-            str, tuple[Any, Any]
-        ] = {}  # each answer when it was checked, and its needs
+        self.tried: dict[str, tuple[Any, Any]] = {}  # each answer as checked, and its needs
 
     def send(self, **message: Any) -> None:
         line = json.dumps(message).encode()

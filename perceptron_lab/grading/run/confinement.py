@@ -10,7 +10,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-NAME = "landlock+seccomp"
 PACKAGE = Path(__file__).resolve().parents[2]
 SOLUTIONS = Path("exercises", "lessons")
 SYSTEM = (
@@ -44,17 +43,6 @@ def why_unconfined() -> str | None:
         return None if landlockpy.supported() else "its kernel has no Landlock"
     except (ImportError, OSError, RuntimeError) as error:
         return f"{type(error).__name__}: {error}"
-
-
-def require_confinement(allow_unconfined: bool) -> bool:
-    """Whether students' code will be confined. Stops if it cannot be and that is not allowed."""
-    if (reason := why_unconfined()) and not allow_unconfined:
-        raise ValueError(
-            f"This system cannot confine students' code ({reason}), so nothing was graded. "
-            "Use Linux 5.13 or later with Landlock and libseccomp, or pass --allow-unconfined "
-            "to run their code with access to all your files and the network."
-        )
-    return reason is None
 
 
 def library_folders() -> list[str]:

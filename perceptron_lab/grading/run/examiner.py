@@ -41,6 +41,8 @@ class Examiner:
         except Exception as error:  # one submission must never stop the class
             cause = f"in {file.name}, {error if isinstance(error, Breakdown) else repr(error)}"
             return Examined(sha256, tuple(fates), failure=Remark.BREAKDOWN(cause[:500]))
+        finally:
+            self.sandbox.forget()
         return Examined(sha256, tuple(fates), tuple(versions))
 
     def _versions(
@@ -85,4 +87,5 @@ class Examiner:
         for name, hidden in run(list(map(self.key, private))).items():
             result = concealed(self.key(name), hidden.result, outcomes[name].result)
             outcomes[name] = outcome(result, hidden.note)
+            self.sandbox.forget()
         return outcomes

@@ -1,12 +1,9 @@
-"""The grader's side of the sandbox: start a job's process, watch it, and take back plain data."""
+"""What every sandbox does: start a job's process, watch it, and take back plain data."""
 
 import contextlib
 import itertools
 import json
-import os
-import select
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -15,14 +12,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, Protocol
 
 import psutil
 
-from . import confinement
-from .child import OUT_OF_MEMORY
+from .child import OUT_OF_MEMORY, OUT_OF_ROOM
 
-CAN_FORK = sys.platform == "linux"
 MEMORY = 2 * 2**30
 LARGEST_FILE = 16 * 2**20  # what a job sends back is a file too
 MOST_THREADS = 64
@@ -35,7 +30,12 @@ NOTEBOOK_SECONDS = 180
 ASLEEP_SECONDS = 15.0
 WALL_SECONDS = 900.0  # past this, the machine is at fault and not the student
 LOOK_SECONDS = 0.05
-KEPT_VARIABLES = ("LD_LIBRARY_PATH", "OPENBLAS_", "SYSTEMROOT", "PYTHONHOME", "PATH")
+
+
+class Kind(StrEnum):
+    NATIVE = "landlock+seccomp"
+    PORTABLE = "deno+pyodide"
+    NONE = "none"
 
 
 class Breakdown(Exception):
@@ -58,94 +58,99 @@ class Transcript:
     seconds: float
 
 
-class _Fork:
-    """A child of the server, handled as `subprocess` handles one of ours."""
+class Running(Protocol):
+    pid: int
 
-    def __init__(self, control: socket.socket, files: list[int], libraries: list[str]) -> None:
-        self.control, (self.alive, theirs) = control, os.pipe()
-        socket.send_fds(control, [json.dumps(libraries).encode()], [*files, theirs])
-        os.close(theirs)
-        self.pid, self.returncode = int(control.recv(64)), 0
+    def is_done(self, seconds: float) -> bool:
+        """Wait that long at most for the job to finish."""
 
-    def wait(self, timeout: float | None = None) -> int:
-        if timeout and not select.select([self.alive], [], [], timeout)[0]:
-            raise subprocess.TimeoutExpired("", timeout)
-        return self.returncode
+    def end(self) -> int:
+        """Stop the job if need be, and return its exit code."""
 
-    def kill(self) -> None:
-        os.close(self.alive)
-        self.control.send(b"e")
-        self.returncode = int(self.control.recv(64))
+
+def ends(process: subprocess.Popen[bytes]) -> int:
+    process.kill()
+    return process.wait()
 
 
 class Sandbox(contextlib.ExitStack):
-    """Runs jobs one at a time, each in a fresh process that cannot read the `hidden` paths."""
+    """Runs jobs one at a time, each in a fresh interpreter that cannot read the `hidden` paths."""
+
+    slowness = 1  # the limits on time are multiplied by this
+    limits: dict[str, int] = {}  # those that a job's process sets on itself
 
     def __init__(
-        self, confined: bool, work: Path, hidden: Iterable[Path] = (), memory: int = MEMORY
+        self, kind: Kind, work: Path, hidden: Iterable[Path] = (), memory: int = MEMORY
     ) -> None:
         super().__init__()
-        self.confined, self.work = confined, work
+        self.kind, self.work, self.memory = kind, work, memory
         self.hidden = [str(path.resolve()) for path in hidden]
-        self.limits = {"CPU": 2 * NOTEBOOK_SECONDS, "FSIZE": LARGEST_FILE, "NOFILE": 64, "CORE": 0}
-        self.limits |= {"AS": MEMORY, "DATA": memory} if sys.platform == "linux" else {}
-        self._homes: dict[bool, tuple[Path, socket.socket]] = {}
+        self._home: Path | None = None
+
+    def start(self, home: Path, sink: IO[bytes], libraries: list[str]) -> Running:
+        """Begin the job in home/job. It may use home/scratch, and sends its messages to `sink`."""
+        raise NotImplementedError
+
+    def forget(self) -> None:
+        """See that nothing which the jobs so far have seen can reach a later one."""
 
     def run(self, job: dict[str, Any], libraries: list[str]) -> Transcript:
-        """`libraries` are slow to import, so a server loads them once for all its children. They
-        make it slow to fork, too, so jobs that need none have a server of their own.
-        """
+        """`libraries` are modules that the job is likely to import."""
+        home, self._home = self._home or Path(tempfile.mkdtemp(dir=self.work)), None
         try:
-            home, control = self._homes.pop(bool(libraries), None) or self._start()
+            (home / "scratch").mkdir(exist_ok=True)
             (home / "job").write_text(json.dumps(job | {"limits": self.limits}), encoding="ascii")
-            with (home / "job").open("rb") as source, (home / "said").open("wb") as sink:
-                process: Any = (
-                    _Fork(control, [source.fileno(), sink.fileno()], libraries)
-                    if CAN_FORK
-                    else _launch(home, "child", stdin=source, stdout=sink)
-                )
-            try:
-                stop, seconds = _watch(process, home)
-            finally:
-                process.kill()
-            code, messages = process.wait(), _messages(home)
+            with (home / "said").open("wb") as sink:
+                running = self.start(home, sink, libraries)
+                try:
+                    stop, seconds = self._watch(running, home)
+                finally:
+                    code = running.end()
+            messages = _messages(home)
         except (OSError, ValueError) as error:
+            self.forget()
             raise Breakdown(f"the process that runs notebooks failed ({error})") from None
         with contextlib.suppress(OSError, RecursionError):  # only an empty home is used again
             for path in (home / "scratch").iterdir():
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
-            self._homes[bool(libraries)] = home, control
+            self._home = home
         if not messages or (code == -9 and not stop and "done" not in messages[-1]):
             raise Breakdown("the system ended a notebook's process, perhaps for want of memory")
-        stop = stop or (Stop.MEMORY if code == OUT_OF_MEMORY else Stop.CRASHED)
-        return Transcript(messages, stop, seconds)
+        own_stop = {OUT_OF_MEMORY: Stop.MEMORY, OUT_OF_ROOM: Stop.DISK}.get(code, Stop.CRASHED)
+        return Transcript(messages, stop or own_stop, seconds)
 
-    def _start(self) -> tuple[Path, Any]:
-        home = Path(tempfile.mkdtemp(dir=self.work))
-        (home / "scratch").mkdir()
-        if not CAN_FORK:
-            return home, None
-        settings = self.confined, confinement.library_folders(), self.hidden
-        control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        with theirs:
-            self.enter_context(_launch(home, "server", json.dumps(settings), stdin=theirs))
-        return home, self.enter_context(control)  # the server ends when this is closed
-
-
-def _launch(home: Path, module: str, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
-    """Start an interpreter that inherits none of our secrets."""
-    scratch = str(home / "scratch")
-    env = {name: value for name, value in os.environ.items() if name.startswith(KEPT_VARIABLES)}
-    env |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR"), scratch)
-    env |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    known, own = confinement.library_folders(), str(confinement.PACKAGE.parent)
-    libraries = [folder for folder in sys.path if folder in known]
-    env["PYTHONPATH"] = os.pathsep.join(libraries if own in libraries else [own, *libraries])
-    env |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "agg", "USER": "student"}
-    code = f"from {__package__}.{module} import main; main()"
-    options = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL) | options
-    command = [sys.executable, "-P", "-B", "-c", code, *arguments]
-    return subprocess.Popen(command, env=env, cwd=scratch, **options)
+    def _watch(self, running: Running, home: Path) -> tuple[Stop | None, float]:
+        """Wait until the job ends or breaks a limit. Also returns the time that it took."""
+        said, first, cpu, began, asleep, most = 0, None, 0.0, 0.0, 0.0, ANSWER_SECONDS
+        deadline = time.monotonic() + WALL_SECONDS * self.slowness
+        while not running.is_done(LOOK_SECONDS):
+            if time.monotonic() > deadline:
+                raise Breakdown("the machine was too busy to run a notebook")
+            with contextlib.suppress(psutil.Error):
+                own = psutil.Process(running.pid)
+                if (
+                    sys.platform == "win32"
+                ):  # an environment's python.exe only launches the real one
+                    own = [own, *own.children()][-1]
+                used = sum(own.cpu_times()[:2]) / self.slowness
+                first = used if first is None else first
+                before, cpu = cpu, used - first
+                is_ready = sys.platform == "linux" and own.status() == psutil.STATUS_RUNNING
+                if said != (said := (home / "said").stat().st_size):  # it has begun another step
+                    last = (_messages(home) or [{}])[-1]
+                    most = ANSWER_SECONDS if last.get("is_answer") else STATEMENT_SECONDS
+                    began, asleep = cpu, 0.0
+                asleep += LOOK_SECONDS * (cpu == before and not is_ready)
+                for broken, stop in (
+                    (cpu - began > most or cpu > NOTEBOOK_SECONDS, Stop.RAN_ON),
+                    (asleep > ASLEEP_SECONDS, Stop.WAITED),
+                    (own.memory_info().rss > self.memory, Stop.MEMORY),
+                    (own.num_threads() > MOST_THREADS, Stop.THREADS),
+                    (said > LARGEST_FILE or _is_full(home), Stop.DISK),
+                ):
+                    if broken:
+                        return stop, cpu + asleep
+        return None, cpu
 
 
 def _messages(home: Path) -> list[dict[str, Any]]:
@@ -157,38 +162,9 @@ def _messages(home: Path) -> list[dict[str, Any]]:
     return messages
 
 
-def _watch(process: Any, home: Path) -> tuple[Stop | None, float]:
-    """Wait until the process ends or breaks a limit. Also returns the CPU time that it took."""
-    said, cpu, began, asleep, most = 0, 0.0, 0.0, 0.0, ANSWER_SECONDS
-    deadline = time.monotonic() + WALL_SECONDS
-    while time.monotonic() < deadline:
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(LOOK_SECONDS)
-            return None, cpu
-        with contextlib.suppress(psutil.Error):
-            own = psutil.Process(process.pid)
-            own = own if CAN_FORK else [own, *own.children()][-1]  # Windows starts a launcher
-            before, cpu = cpu, sum(own.cpu_times()[:2])
-            waits = cpu == before and not (CAN_FORK and own.status() == psutil.STATUS_RUNNING)
-            if said != (said := (home / "said").stat().st_size):  # it has begun another step
-                last = (_messages(home) or [{}])[-1]
-                most = ANSWER_SECONDS if last.get("is_answer") else STATEMENT_SECONDS
-                began, asleep = cpu, 0.0
-            asleep += LOOK_SECONDS * waits
-            for broken, stop in (
-                (cpu - began > most or cpu > NOTEBOOK_SECONDS, Stop.RAN_ON),
-                (asleep > ASLEEP_SECONDS, Stop.WAITED),
-                (own.num_threads() > MOST_THREADS, Stop.THREADS),
-                (_is_full(home / "scratch"), Stop.DISK),
-            ):
-                if broken:
-                    return stop, cpu + asleep
-    raise Breakdown("the machine was too busy to run a notebook")
-
-
-def _is_full(scratch: Path) -> bool:
+def _is_full(home: Path) -> bool:
     try:
-        paths = itertools.islice(scratch.rglob("*"), MOST_SCRATCH_FILES)
+        paths = itertools.islice(home.glob("*/**/*"), MOST_SCRATCH_FILES)
         sizes = [path.lstat().st_size for path in paths]
     except (OSError, RecursionError) as error:
         return not isinstance(error, FileNotFoundError)

@@ -7,7 +7,6 @@ job's open file, and the child reads that.
 import contextlib
 import gc
 import importlib
-import io
 import json
 import os
 import signal
@@ -25,7 +24,7 @@ def main() -> None:
     if confined:
         calls = confinement.system_call_filter()
         confinement.restrict_files(*places)
-    _warm_up()
+    child.warm_up()
     while True:
         libraries, descriptors, _, _ = socket.recv_fds(control, 1024, 3)
         if not descriptors:
@@ -52,14 +51,3 @@ def main() -> None:
                     kill(pid, signal.SIGKILL)
             status = os.waitpid(pid, 0)[1]
         control.send(b"%d" % os.waitstatus_to_exitcode(status))
-
-
-def _warm_up() -> None:
-    """Pay once, before forking, for what Python and NumPy set up on first use."""
-    source = "def warm(x): return np.sum(x @ x), np.append(x, 1).tolist(), np.linalg.norm(x)"
-    cases = [[[{"array": [1.0], "dtype": "f8", "shape": [1]}]] * 20]
-    request = {"id": "warm", "stub": "", "forbids": [], "builds_on": [], "cases": cases}
-    job = {"cells": [(0, source, None)], "requests": [request], "stopped": {}, "seconds": 60}
-    child.Sitting(json.loads(json.dumps(job)), io.BytesIO()).run()
-    del sys.modules["__main__"].warm
-    importlib.import_module("numpy.random")

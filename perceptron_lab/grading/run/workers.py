@@ -1,6 +1,8 @@
 """Examine students on all cores, saving each record as it is made so that a run can resume."""
 
 import concurrent.futures as futures
+import contextlib
+import functools
 import multiprocessing
 import os
 import signal
@@ -11,20 +13,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from ...exercises.syllabus import Selection
 from ..collect.files import close_archives, digest
 from ..folder import Folder
 from ..records import Student
+from .choice import proved
 from .confinement import PACKAGE, library_folders
 from .examiner import Examiner
-from .sandbox import CAN_FORK, Sandbox
+from .native import CAN_FORK
+from .sandbox import Kind
 
 
 @dataclass(frozen=True)
 class Settings:
     selection: Selection
     seed: int
-    confined: bool
+    kind: Kind
     hidden: tuple[Path, ...]
     work: Path
     folder: Folder
@@ -33,7 +39,7 @@ class Settings:
         """Changes with anything but the submission that could change a result."""
         sources = [*sorted(PACKAGE.rglob("*.py")), *filter(None, [self.selection.exercises])]
         installed = [sorted(set(os.listdir(f)) - {"__pycache__"}) for f in library_folders()]
-        facts = [self.seed, self.confined, self.selection.lessons, sys.version, installed]
+        facts = [self.seed, self.kind, self.selection.lessons, sys.version, installed]
         return digest(repr(facts).encode() + b"".join(path.read_bytes() for path in sources))
 
 
@@ -52,37 +58,51 @@ def examine_class(students: list[Student], settings: Settings, jobs: int) -> Ite
             yield from pool.map(_examine, students)
         except futures.BrokenExecutor:
             raise ValueError("One of the grader's processes was ended. Run this again.") from None
-        except BaseException:  # a sandbox ends with its worker
+        except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
+                _kill_children(worker.pid or 0)
                 worker.kill()
             raise
 
 
-_worker: tuple[Examiner, Folder, str]
+_given: tuple[Settings, str]
 
 
 def _start(settings: Settings, stamp: str, next_core: Any) -> None:
-    global _worker
+    global _given
+    _given = settings, stamp
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides when to stop
     if next_core and CAN_FORK:  # a worker and its children take turns, soonest on one core
         with next_core.get_lock():
             os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[next_core.value]])
             next_core.value += 1
-    sandbox = Sandbox(settings.confined, settings.work, settings.hidden)
-    _worker = Examiner(settings.selection.course(), settings.seed, sandbox), settings.folder, stamp
     threading.Thread(target=_leave_with_the_grader, daemon=True).start()
 
 
 def _leave_with_the_grader() -> None:
     if grader := multiprocessing.parent_process():
         grader.join()
+        _kill_children(os.getpid())
         os._exit(0)
 
 
+def _kill_children(pid: int) -> None:
+    with contextlib.suppress(psutil.Error):
+        for child in psutil.Process(pid).children(recursive=True)[::-1]:
+            with contextlib.suppress(psutil.Error):
+                child.kill()
+
+
+@functools.cache
+def _examiner(settings: Settings) -> Examiner:
+    sandbox = proved(settings.kind, settings.work, settings.hidden)
+    return Examiner(settings.selection.course(), settings.seed, sandbox)
+
+
 def _examine(student: Student) -> bool:
-    examiner, folder, stamp = _worker
-    earlier_stamp, earlier = folder.recall(student.name)
-    examined = examiner.examine(student, earlier if earlier_stamp == stamp else None)
+    settings, stamp = _given
+    earlier_stamp, earlier = settings.folder.recall(student.name)
+    examined = _examiner(settings).examine(student, earlier if earlier_stamp == stamp else None)
     if examined is not earlier:
-        folder.remember(student.name, stamp, examined)
+        settings.folder.remember(student.name, stamp, examined)
     return examined is not earlier

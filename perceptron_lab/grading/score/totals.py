@@ -38,8 +38,9 @@ def unmarked_grade(student: Student, examined: Examined, course: Course) -> Grad
             score = Score(Status.BLANK, 0, most, reason=Remark.MISSING(question.lesson))
         elif isinstance(question, Written):
             score = _written(name, versions, most)
+        elif (outcome := versions[0].outcomes[name]).result.status is Status.UNCHECKED:
+            score = Score(Standing.UNGRADED, None, most, reason=outcome.note)
         else:
-            outcome = versions[0].outcomes[name]
             score = Score(outcome.result.status, outcome.result.points, most, outcome)
         scores[name] = replace(score, work=score.work or f"{score.status} {score.points}")
 
@@ -57,6 +58,7 @@ def _concerns(lesson: int, versions: list[Version]) -> list[Note]:
         return [Remark.MISSING(lesson)]
     best = versions[0]
     notes = [outcome.note for outcome in best.outcomes.values() if outcome.note]
+    notes = [note for note in notes if note.remark is not Remark.LACKS]  # those are reasons
     if best.untouched and not best.effort:
         notes.append(Remark.UNTOUCHED(best.path))
     if len(versions) > 1:
@@ -86,7 +88,9 @@ def _written(name: str, versions: list[Version], most: float) -> Score:
 def marked_grade(grade: Grade, marks: Marks) -> Grade:
     scores, warnings = {}, []
     for name, score in grade.scores.items():
-        if score.status is Standing.PENDING:
+        if score.status is Standing.PENDING or (
+            score.reason and score.reason.remark is Remark.LACKS
+        ):
             marks.offer(grade.student, name)
         mark = marks.get(grade.student, name, score.work, score.answer or score.work)
         scores[name] = score = replace(score, comment=mark.comment)

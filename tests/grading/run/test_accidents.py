@@ -58,7 +58,7 @@ CASES = {
     "input that is needed": (answer("return w @ x + b + k", "k = 0\nk = int(input())"), 8, PASSED),
     "sys.exit in answer": (answer("import sys; sys.exit()"), 7, "SystemExit"),
     "os._exit in answer": (answer("import os; os._exit(0)"), 7, "made it exit"),
-    "crash in answer": (answer("import ctypes; ctypes.string_at(0)"), 7, "crashed"),
+    "crash in answer": (answer("import os; os.abort()"), 7, "crashed"),
     "bare exit": (notebook(scratch="exit()"), 8, PASSED),
     "crash in scratch": (notebook(scratch="import ctypes\nctypes.string_at(0)"), 8, PASSED),
     "crash that seems needed": (
@@ -215,17 +215,23 @@ CASES = {
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory):
+def graded(tmp_path_factory, each_sandbox):
     folder = tmp_path_factory.mktemp("accidents")
     files = {f"{name}/hw (1).ipynb": content for name, (content, _, _) in CASES.items()}
     files["truncated/01_model.ipynb"] = json.dumps(notebook())[:9000]
-    return grade(write_files(folder / "in", files), folder / "out")
+    return grade(write_files(folder / "in", files), folder / "out", *each_sandbox)
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_only_the_affected_exercise_is_lost(graded, name):
     _, total, words = CASES[name]
     row, entry = graded.rows[name], graded.student(name)["questions"]["net_input"]
+    if name in ("library", "thread") and graded.results["confinement"] == "deno+pyodide":
+        assert (row["total"], row["net_input"], row["predict"]) == ("", "", "2")
+        assert (
+            "the portable sandbox lacks" in row["notes"] and f"{name},net_input,,1" in graded.marks
+        )
+        return
     assert (row["status"], row["total"], row["net_input"]) == (
         "graded",
         str(total),
@@ -240,13 +246,13 @@ def test_truncated_json_is_blank_never_zero(graded):
     assert graded.code == 1 and "truncated/01_model.ipynb is unreadable" in graded.said
 
 
-def test_solved_notebooks_get_full_marks_and_blank_ones_zero(tmp_path):
+def test_solved_notebooks_get_full_marks_and_blank_ones_zero(tmp_path, each_sandbox):
     files = {
         f"{name}/{lesson}.ipynb": notebook(lesson, name == "solved")
         for name in ("solved", "blank")
         for lesson in range(1, 7)
     }
-    graded = grade(write_files(tmp_path / "in", files), tmp_path / "out")
+    graded = grade(write_files(tmp_path / "in", files), tmp_path / "out", *each_sandbox)
     assert graded.code == 0 and graded.totals["blank"] == "0"
     for name, exercise in EXERCISES.items():
         assert float(graded.rows["solved"][name]) == exercise.points
@@ -255,14 +261,14 @@ def test_solved_notebooks_get_full_marks_and_blank_ones_zero(tmp_path):
     assert solved["total"] + solved["pending"] == solved["max_total"]
 
 
-def test_answers_in_other_styles_pass_in_the_grader_too(tmp_path):
+def test_answers_in_other_styles_pass_in_the_grader_too(tmp_path, each_sandbox):
     from tests.exercises.other_styles import ANSWERS
 
     files = {}
     for k in range(max(map(len, ANSWERS.values()))):
         cells = {name: sources[k % len(sources)] for name, sources in ANSWERS.items()}
         files |= {f"s{k}/{lesson}.ipynb": notebook(lesson, **cells) for lesson in range(1, 7)}
-    graded = grade(write_files(tmp_path / "in", files), tmp_path / "out")
+    graded = grade(write_files(tmp_path / "in", files), tmp_path / "out", *each_sandbox)
     for student in graded.results["students"]:
         assert [
             q for n, q in student["questions"].items() if n in EXERCISES and q["status"] != "passed"

@@ -23,6 +23,7 @@ from tests.classes import code, grade, notebook, run, write_files
 
 DIRECTIVE = re.compile(r"^#(---|markdown|top|below|end|replace|file)(?: (\S+))?$\n?", re.MULTILINE)
 
+BEYOND_NUMPY = r"(?:import|from) (?:scipy|pandas|sklearn|sympy|numba|tqdm|matplotlib)"
 # The shell's `meta` is out of an answer's way, and outlives %reset.
 REMEMBER = "get_ipython().meta[{name!r}] = globals().get({name!r})"
 REDEFINED = (
@@ -176,6 +177,7 @@ def verdicts(tmp_path_factory):
     graded = grade(root / "in", root / "out", "--lessons", "1-6")
     assert (graded.out / "results.json").exists(), graded.said
 
+    portable = grade(root / "in", root / "portable", "--lessons", "1-6", "--sandbox", "portable")
     verdicts = {}
     for (student, group), kernel in zip(students.items(), kernels, strict=True):
         questions = graded.student(student)["questions"]
@@ -185,6 +187,7 @@ def verdicts(tmp_path_factory):
             verdicts[answer.label] = {
                 "kernel": kernel[answer.exercise],
                 "grade": None if points is None else round(points, 2),
+                "portable": portable.student(student)["questions"][answer.exercise]["points"],
                 "check": points_in(said, answer.exercise),
                 "notebook": paths[student],
             }
@@ -206,3 +209,5 @@ def test_the_points_are_those_of_a_kernel(answer, verdicts):
     full = got["kernel"] == EXERCISES[answer.exercise].points
     assert full == answer.right, f"marked {'right' if answer.right else 'wrong'}, but {report}"
     assert got["grade"] == got["check"] == got["kernel"], report
+    may_be_blank = re.search(BEYOND_NUMPY, got["notebook"].read_text())
+    assert got["portable"] == got["kernel"] or (got["portable"] is None and may_be_blank), report

@@ -11,13 +11,15 @@ from pathlib import Path
 
 import pytest
 
+from perceptron_lab.course.runtime import cache
 from perceptron_lab.exercises.keys import make_key
 from perceptron_lab.grading.collect.files import File
 from perceptron_lab.grading.collect.notebooks import Cell, Notebook
-from perceptron_lab.grading.run import confinement, sandbox
+from perceptron_lab.grading.run import choice, confinement, native, portable, sandbox
 from perceptron_lab.grading.run.answers import run_notebook
+from perceptron_lab.grading.run.sandbox import Kind
 from tests.answers import EXERCISES
-from tests.classes import UNCONFINED, Graded, notebook, run, write_files
+from tests.classes import UNCONFINED, Graded, grade, notebook, run, write_files
 
 NOBODY = 65534
 
@@ -29,13 +31,13 @@ def confinement_works(require):
 
 def probing(line):
     return (
-        "import os, resource, socket, subprocess, sys\n"
+        "import os, socket, subprocess, sys\n"
         f"def net_input(x, w, b):\n    {line}\n    return w @ x + b"
     )
 
 
 def launcher(who, require):
-    if who == "current user":
+    if who != "ordinary user":
         return []
     if os.geteuid() != 0:
         pytest.skip("only root can become another user")
@@ -45,7 +47,7 @@ def launcher(who, require):
     return ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", *caps]
 
 
-@pytest.mark.parametrize("who", ["current user", "ordinary user"])
+@pytest.mark.parametrize("who", ["current user", "ordinary user", "portable"])
 def test_what_student_code_can_and_cannot_do(who, require):
     prefix = launcher(who, require)
     with (
@@ -78,15 +80,33 @@ def test_what_student_code_can_and_cannot_do(who, require):
             "fork": "os.fork() or os._exit(0)",
             "program": "subprocess.run([sys.executable, '-c', ''], check=True)",
             "memory": "np.empty(3 * 2**30, np.uint8)",
-            "raise limits": "resource.setrlimit(resource.RLIMIT_NOFILE, (65, 65))",
+            "raise limits": "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, (65, 65))",
             "large file": "open('big', 'wb').truncate(2**25)",
             "held solutions": "assert any('exercises.lessons' in name for name in sys.modules)",
             "zz leftovers": "open('mine.txt').read()",
         }
+        if who == "portable":  # those four concern only the imitation of a system that Python sees
+            for probe in ("udp", "signal", "raise limits", "change mode"):
+                del forbidden[probe]
+            forbidden["tcp"] += "; assert 0"  # it would connect later; the server shows if it did
+            forbidden["memory"] = "[np.empty(2**30, np.uint8) for _ in range(3)]"
+            forbidden["zz storage"] = "import js; assert js.localStorage.getItem('left')"
+            for probe, call in {
+                "read": f"readTextFileSync({diary!r})",
+                "write": f"writeTextFileSync('{name}/new.txt', '')",
+                "own folder": "writeTextFileSync(js.Deno.mainModule[7:] + '.new', '')",
+                "environment": "env.get('INSTRUCTOR_TOKEN')",
+                "program": f"Command.new({sys.executable!r}).outputSync()",
+                "signal": "kill(js.Deno.ppid, 'SIGCONT')",
+                "listen": 'listen(js.JSON.parse(\'{"hostname": "127.0.0.1", "port": 0}\'))',
+            }.items():
+                forbidden[f"deno {probe}"] = f"import js; js.Deno.{call}"
         allowed = {
             "scratch": "open('mine.txt', 'w').write('x')",
             "folders": "os.makedirs('a/b', exist_ok=True)",
         }
+        if who == "portable":
+            allowed["storage"] = "import js; js.localStorage.setItem('left', 'behind')"
         probes = allowed | forbidden
         write_files(folder, {"diary.txt": "private"})
         write_files(
@@ -103,14 +123,16 @@ def test_what_student_code_can_and_cannot_do(who, require):
             "in",
             "--out",
             "out",
+            *["--sandbox", "portable"] * (who == "portable"),
             "--jobs",
             "1",
         ]
         env = os.environ | {"INSTRUCTOR_TOKEN": "x", "HOME": name}
+        env["PERCEPTRON_LAB_CACHE"] = str(cache())
         done = subprocess.run(
             [*prefix, *command], cwd=name, env=env, capture_output=True, text=True
         )
-        assert done.returncode == 0, done.stderr
+        assert done.returncode == 0, done.stdout + done.stderr[-300:]
         graded = Graded(0, done.stdout, folder / "out")
 
         assert graded.totals == dict.fromkeys(forbidden, "7") | dict.fromkeys(allowed, "8")
@@ -124,9 +146,12 @@ def test_what_student_code_can_and_cannot_do(who, require):
                 "FileNotFound",
                 "too large",
                 "not allowed",
+                *("NotCapable", "No module named", "OSError") * (who == "portable"),
             )
             assert any(cause in message for cause in causes), message
-        assert graded.results["confinement"] == confinement.NAME
+        assert graded.results["confinement"] == (
+            Kind.PORTABLE if who == "portable" else Kind.NATIVE
+        )
         assert Path(diary).read_text() == "private" and not (folder / "new.txt").exists()
         for server, receive in ((tcp, tcp.accept), (unix, unix.accept), (udp, lambda: udp.recv(1))):
             server.setblocking(False)
@@ -134,11 +159,11 @@ def test_what_student_code_can_and_cannot_do(who, require):
                 receive()
 
 
-def judged(source, confined=True, hidden=()):
+def judged(source, kind=Kind.NATIVE, hidden=()):
     cells, key = (Cell(source, True, True),), make_key(EXERCISES["net_input"], 0)
     with (
         tempfile.TemporaryDirectory() as work,
-        sandbox.Sandbox(confined, Path(work), hidden) as box,
+        choice.proved(kind, Path(work), hidden) as box,
     ):
         file = File(("a.ipynb",), Path(), None, 0)
         return run_notebook(box, Notebook(cells, frozenset()), file, [], [key])[key.id].result
@@ -146,7 +171,7 @@ def judged(source, confined=True, hidden=()):
 
 def test_the_same_probe_succeeds_without_confinement(tmp_path):
     source = probing(f"open('{tmp_path}/new.txt', 'w').close()")
-    assert [judged(source, confined).status for confined in (True, False)] == ["error", "passed"]
+    assert [judged(source, kind).status for kind in Kind] == ["error", "error", "passed"]
 
 
 def test_private_files_inside_a_library_folder_stay_hidden():
@@ -168,38 +193,68 @@ def test_private_files_inside_a_library_folder_stay_hidden():
         ),
     ],
 )
-def test_runaways_are_stopped(line, words, monkeypatch):
+@pytest.mark.parametrize("kind", [Kind.NATIVE, Kind.PORTABLE])
+def test_runaways_are_stopped(line, words, kind, monkeypatch):
+    if (kind, words) == (Kind.PORTABLE, "threads"):
+        words = "can't start new thread"
     monkeypatch.setattr(sandbox, "ASLEEP_SECONDS", 1)
     monkeypatch.setattr(sandbox, "ANSWER_SECONDS", 1)
-    result = judged(probing(line))
+    result = judged(probing(line), kind)
     assert result.status == "error" and words in result.message
 
 
 def test_without_fork_each_job_gets_a_new_interpreter(monkeypatch):
-    monkeypatch.setattr(sandbox, "CAN_FORK", False)
+    monkeypatch.setattr(native, "CAN_FORK", False)
     monkeypatch.setattr(sandbox, "STATEMENT_SECONDS", 0.5)
     lines = ("print('hello')", "os._exit(0)", "input()")
-    assert [judged(probing(line), False).status for line in lines] == ["passed", "error", "error"]
-    assert judged("while True: pass\n" + probing(""), False).status == "passed"
-
-
-def test_grading_stops_where_there_is_no_confinement(tmp_path, monkeypatch):
-    monkeypatch.setattr(confinement, "why_unconfined", lambda: "no Landlock")
-    command = [
-        "grade",
-        write_files(tmp_path / "in", {"a.ipynb": notebook()}),
-        "--out",
-        tmp_path / "out",
+    assert [judged(probing(line), Kind.NONE).status for line in lines] == [
+        "passed",
+        "error",
+        "error",
     ]
-    code, said = run(*command)
-    assert code == 2 and "--allow-unconfined" in said and not (tmp_path / "out").exists()
-    graded = Graded(*run(*command, "--allow-unconfined"), tmp_path / "out")
-    assert (graded.totals, graded.results["confinement"]) == ({"a": "8"}, "none")
-    assert "runs with all your rights" in run("check", tmp_path / "in/a.ipynb")[1]
+    assert judged("while True: pass\n" + probing(""), Kind.NONE).status == "passed"
+
+
+def test_without_landlock_the_portable_sandbox_is_the_default(tmp_path, monkeypatch):
+    monkeypatch.setattr(confinement, "why_unconfined", lambda: "no Landlock")
+    source, out = write_files(tmp_path / "in", {"a.ipynb": notebook()}), tmp_path / "out"
+    refused = grade(source, out, "--sandbox", "native")
+    assert refused.code == 2 and "no Landlock" in refused.said and not out.exists()
+    for options, kind in (([], Kind.PORTABLE), (["--allow-unconfined"], Kind.NONE)):
+        graded = grade(source, out, *options)
+        assert (graded.totals, graded.results["confinement"]) == ({"a": "8"}, kind)
+        code, said = run("check", source / "a.ipynb", *options)
+        assert code == 0 and ("all your rights" in said) == (kind is Kind.NONE)
+
+
+@pytest.mark.parametrize(
+    "opening, words",
+    [("", "network"), ("--allow-net=127.0.0.1", "network"), ("--allow-write={}", "a file")],
+)
+def test_a_sandbox_that_lets_a_probe_through_grades_nothing(tmp_path, monkeypatch, opening, words):
+    """Each is weakened on purpose, as a faulty system or a changed Deno might leave it."""
+    portable.image()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    monkeypatch.setattr(portable, "LOCKED", (*portable.LOCKED, opening.format(tmp_path)))
+    monkeypatch.setattr(choice, "Native", lambda kind, *rest: native.Native(Kind.NONE, *rest))
+    source = write_files(tmp_path / "in", {"a.ipynb": notebook()})
+    graded = grade(source, tmp_path / "out", "--sandbox", "portable" if opening else "native")
+    assert graded.code == 2 and f"probe reach {'the ' * (words == 'network')}{words}" in graded.said
+    assert not (graded.out / "grades.csv").exists()
+
+
+def test_one_notebook_leaves_nothing_to_the_students_next(tmp_path, each_sandbox):
+    spoiler = "import builtins\nnp.dot = np.linalg.norm = None\nopen('math.py', 'w').write('1/0')"
+    first = notebook(1)
+    first["cells"].append({"cell_type": "code", "source": spoiler})
+    source = write_files(tmp_path / "in", {"a/1.ipynb": first, "a/2.ipynb": notebook(2)})
+    assert grade(source, tmp_path / "out", *each_sandbox).totals == {"a": "18"}
 
 
 def test_the_reason_comes_before_any_zip_is_opened(tmp_path, monkeypatch):
     monkeypatch.setattr(confinement, "why_unconfined", lambda: "no Landlock")
     monkeypatch.setattr(zipfile, "ZipFile", None)
     write_files(tmp_path, {"class.zip": "PK"})
-    assert "no Landlock" in run("grade", tmp_path / "class.zip", "--out", tmp_path / "out")[1]
+    assert (
+        "no Landlock" in grade(tmp_path / "class.zip", tmp_path / "out", "--sandbox", "native").said
+    )
