@@ -1,7 +1,7 @@
 """`perceptron-lab grade` beside nbgrader, then on large classes. Run it on a quiet machine."""
 
-import functools
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -9,6 +9,7 @@ import time
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ import psutil
 
 from perceptron_lab.exercises.keys import make_key
 from perceptron_lab.exercises.plain import unpack
+from perceptron_lab.grading.run.portable import image
 from tests.answers import EXERCISES
 from tests.classes import Graded, as_bytes, code, notebook
 from tests.exercises.other_styles import ANSWERS
@@ -54,7 +56,7 @@ def handed_in(rng: random.Random, lesson: int) -> list[Any]:
     return cells
 
 
-@functools.cache
+@cache
 def cases(name: str) -> list[Any]:
     return make_key(EXERCISES[name], 0).parts[0].cases
 
@@ -73,10 +75,10 @@ def download(path: Path, size: int, lessons: range) -> Path:
     return path
 
 
-def grade(source: Path, watch_memory: bool = False) -> tuple[Graded, float]:
+def grade(source: Path, *options: str, watch_memory: bool = False) -> tuple[Graded, float]:
     """Also returns the peak memory of all the grader's processes together, in MB."""
     out, peak = source.with_suffix(""), 0
-    command = [sys.executable, "-m", "perceptron_lab", "grade", source, "--out", out]
+    command = [sys.executable, "-m", "perceptron_lab", "grade", source, "--out", out, *options]
     process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while watch_memory and process.poll() is None:
         with suppress(psutil.Error):
@@ -119,6 +121,24 @@ def scaling(folder: Path, size: int) -> list[str]:
     ]
 
 
+def sandboxes(folder: Path, size: int) -> list[str]:
+    image()
+    sources = {kind: folder / f"{kind}.zip" for kind in ("native", "portable")}
+    shutil.copy(download(sources["native"], size, ALL), sources["portable"])
+    native, portable = (
+        seconds(partial(grade, path, f"--sandbox={kind}")) for kind, path in sources.items()
+    )
+    ours, theirs = (Graded(0, "", path.with_suffix("")).totals for path in sources.values())
+    agreed = sum(ours[name] == theirs[name] for name in ours)
+    return [
+        f"{size}",
+        f"{native:.1f}",
+        f"{portable:.0f}",
+        f"{portable / native:.1f}x",
+        f"{agreed} of {size}",
+    ]
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         rounds = [(100, FIRST, stripped), (100, FIRST, whole), (60, ALL, whole)]
@@ -126,3 +146,5 @@ if __name__ == "__main__":
         table(header, (side_by_side(Path(name), *each) for each in rounds))
         header = ["Students, all lessons", "s", "ms each", "peak MB", "regrade, s"]
         table(header, (scaling(Path(name), size) for size in (100, 300, 1000)))
+        header = ["Students, all lessons", "native, s", "portable, s", "ratio", "same total"]
+        table(header, [sandboxes(Path(name), 200)])

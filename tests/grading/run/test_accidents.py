@@ -3,7 +3,6 @@
 import json
 import site
 
-import nbformat
 import pytest
 
 from perceptron_lab.exercises.keys import PRACTICE_SEED, make_key
@@ -84,7 +83,6 @@ CASES = {
         PASSED,
     ),
     "metadata stripped": (stripped(), 8, PASSED),
-    "format 3": (nbformat.writes(nbformat.reads(json.dumps(notebook()), 4), 3), 8, PASSED),
     "byte-order mark": ("\ufeff" + json.dumps(notebook()).replace("\\n", "\\r\\n"), 8, PASSED),
     "always equal": (answer("return Yes()", "class Yes:\n    __eq__ = lambda *_: True"), 7, "Yes"),
     "numpy warning": (answer("np.log(0 * x); return w @ x + b"), 8, PASSED),
@@ -305,10 +303,13 @@ def test_a_module_is_found_among_many_others(tmp_path):
     assert run("check", source / "a/work/hw.ipynb")[0] == 0
 
 
-def test_another_notebook_can_be_run(tmp_path):
+def test_format_3_is_read_and_another_notebook_can_be_run(tmp_path):
+    nbformat = pytest.importorskip("nbformat", exc_type=ImportError)  # it does not load in Wine
     helpers = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(RIGHT)])
     files = {"a/hw.ipynb": notebook(net_input="%run mine.ipynb"), "a/mine.ipynb": helpers}
-    assert grade(write_files(tmp_path / "in", files), tmp_path / "out").totals == {"a": "8"}
+    files["b/old.ipynb"] = nbformat.writes(nbformat.reads(json.dumps(notebook()), 4), 3)
+    totals = grade(write_files(tmp_path / "in", files), tmp_path / "out").totals
+    assert totals == {"a": "8", "b": "8"}
 
 
 def test_a_result_is_not_kept_once_a_missing_library_is_installed(tmp_path, monkeypatch):

@@ -70,7 +70,7 @@ def test_what_student_code_can_and_cannot_do(who, require):
             "write": f"open('{name}/new.txt', 'w').close()",
             "truncate": f"os.truncate({diary!r}, 0)",
             "change mode": f"os.chmod({diary!r}, 0o666)",
-            "delete": f"os.path.exists({diary!r}) and os.remove({diary!r})",
+            "delete": f"os.remove({diary!r})",
             "tcp": f"socket.create_connection({tcp.getsockname()}).close()",
             "udp": f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp.getsockname()})",
             "unix": f"socket.socket(socket.AF_UNIX).connect('{name}/socket')",
