@@ -1,5 +1,6 @@
 """Stock ipywidgets, set up the way that the explorers want them."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -24,6 +25,27 @@ def doubling_slider(name: str, value: float, least: int, most: int) -> Any:
     values = sorted({float(value), *(2.0**power for power in range(least, most + 1))})
     options = [(number(each), each) for each in values]
     return ipywidgets.SelectionSlider(options=options, value=value, description=name)
+
+
+def slide(control: Any, value: float) -> None:
+    """Move a slider to its stop nearest `value`."""
+    if isinstance(control, ipywidgets.SelectionSlider):
+        stops = np.array([stop for _, stop in control.options])
+        control.index = int(np.abs(stops - min(value, stops[-1])).argmin())
+    else:
+        control.value = control.step * round(
+            min(max(value, control.min), control.max) / control.step
+        )
+
+
+def enter(control: Any, text: str) -> None:
+    """Move a slider to the number typed over its readout. Other text changes nothing."""
+    try:
+        value = float(text.replace("−", "-"))
+    except ValueError:
+        return
+    if math.isfinite(value):
+        slide(control, value)
 
 
 def button(name: str, action: Callable[[], None]) -> Any:
@@ -79,8 +101,7 @@ class WeightSliders:
 
     def move(self, position: int, value: float) -> None:
         """Set one slider to its step nearest `value`."""
-        control = self.sliders[position]
-        control.value = control.step * round(value / self.units[position] / control.step)
+        slide(self.sliders[position], value / self.units[position])
 
 
 class Player:
@@ -92,12 +113,21 @@ class Player:
         self.link = ipywidgets.jslink((self.play, "value"), (self.slider, "value"))
         back, forward = button("Back", lambda: self.step(-1)), button("Next", lambda: self.step(1))
         self.row = [self.play, back, forward, self.slider]
+        self._wanted = value
+        self.slider.observe(self._remember, "value")
         self.resize(last)
+
+    def _remember(self, change: Any) -> None:
+        self._wanted = change.new
 
     def step(self, by: int) -> None:
         self.slider.value += by
 
     def resize(self, last: int) -> None:
+        """Change the last number. A place cut off by a short run comes back with a longer one."""
+        wanted = self._wanted
         self.slider.max = self.play.max = last
+        self.slider.value = min(wanted, last)
+        self._wanted = wanted
         self.play.interval = max(80, min(900, 20_000 // (last + 1)))
         self.play.step = 1 + last // 500

@@ -13,7 +13,7 @@ from .. import planar, spatial
 from ..notation import axis_names, equation
 from ..scene import Area, Line, Mark, Panel, Scene
 from .base import Explorer, as_dataset
-from .controls import WeightSliders, slider
+from .controls import WeightSliders, slide, slider
 
 
 class Plane(Explorer):
@@ -45,8 +45,9 @@ class Plane(Explorer):
         self._grab = np.array([self.turn.value, self.tilt.value]) - np.multiply(pixel, (-0.6, 0.6))
 
     def drag(self, panel: int, pixel: Any) -> None:
-        turn, self.tilt.value = np.round(self._grab + np.multiply(pixel, (-0.6, 0.6)))
-        self.turn.value = (turn + 180) % 360 - 180
+        turn, tilt = self._grab + np.multiply(pixel, (-0.6, 0.6))
+        slide(self.turn, (turn + 180) % 360 - 180)
+        slide(self.tilt, tilt)
 
     def draw(self) -> Scene:
         model, data = self.model, self.data
