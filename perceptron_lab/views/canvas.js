@@ -69,11 +69,28 @@ function render({ model, el }) {
     if (!(busy && event.repeat)) send({ type: "key", key });
   });
 
+  // Python reads what is typed over a slider's number: stock sliders cannot read their own "−",
+  // and those with a list of values read nothing. The old number stays until a new one arrives.
+  let untyped = null;
+  const onReadout = (event) => {
+    const readout = event.target;
+    if (!readout.matches(".widget-readout")) return;
+    if (event.type === "beforeinput") return void (untyped ??= readout.textContent);
+    if (event.type === "keydown" && (event.key !== "Enter" || event.shiftKey)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (untyped === null) return;
+    const label = readout.closest(".widget-slider").firstChild.textContent;
+    send({ type: "text", label, text: readout.textContent });
+    [readout.textContent, untyped] = [untyped, null];
+  };
+
   // Once the controls are on the page, give screen readers the names that stock widgets omit.
   const onShow = new ResizeObserver(() => {
     const root = el.closest(".pl-picture");
     if (!root) return;
     root.addEventListener("keydown", keepFromNotebook);
+    for (const type of ["beforeinput", "keydown", "blur"]) root.addEventListener(type, onReadout, true);
     for (const slider of root.querySelectorAll(".widget-slider"))
       slider.querySelector("[role=slider]")?.setAttribute("aria-label", slider.firstChild.textContent);
     root.querySelectorAll(".widget-play button").forEach((button, i) => {

@@ -11,7 +11,7 @@ from ...datasets import Dataset
 from ...model import Perceptron
 from ..picture import Picture
 from ..scene import Scene
-from .controls import button
+from .controls import button, enter
 
 
 class Explorer(Picture):
@@ -90,6 +90,8 @@ class Explorer(Picture):
             with self.changing():
                 if message["type"] == "key":
                     self.key(message["key"])
+                elif message["type"] == "text":
+                    enter(self.controls[message["label"]], message["text"])
                 elif message["type"] == "down":
                     self.press(message["panel"], message["pixel"])
                 else:
