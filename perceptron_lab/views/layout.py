@@ -125,7 +125,11 @@ def _arrow(arrow: Arrow, frame: Frame) -> list[Shape]:
         ),
     ]
     if arrow.label:
-        x, y = tip + along * (12 + 3 * len(arrow.label), 17)
+        gap = (12 + 3 * len(arrow.label), 17)
+        # Ahead of the tip, or else on whichever side of the head has more room.
+        places = np.array([tip + along * gap, neck + across * gap, neck - across * gap])
+        room = np.minimum(places - frame.corner, np.add(frame.corner, frame.size) - places)
+        x, y = places[room.min(axis=1).clip(max=9).argmax()]
         shapes.append(
             _kept_inside(Text(x, y, arrow.label, arrow.colour, size=14, bold=True), frame)
         )

@@ -13,6 +13,8 @@ from .notation import axis_names, counted, number
 from .scene import CLASS_COLOURS, CLASS_SHAPES, Area, Dots, Frame, Line, Mark
 
 UNEQUAL_BEYOND = 8  # features whose ranges differ by more than this get a scale each
+SHORTEST_ARROW = 22  # pixels
+TIP_ROOM = 11  # pixels between an arrow's tip and the edge of the plot
 
 
 def extent(points: Any, padding: float = 0.2) -> tuple[Floats, Floats]:
@@ -79,6 +81,18 @@ def boundary_line(model: Perceptron, frame: Frame, role: str = "boundary", **sty
     return Line(role, crossing(frame, *model.vector.tolist()), **style)
 
 
+def arrow_within(frame: Frame, tail: Floats, shaft: Floats) -> tuple[Floats, Floats]:
+    """An arrow's tail and tip: shortened to fit the frame, and drawn back if that is not enough."""
+    inset = TIP_ROOM * (frame.high - frame.low) / frame.size
+    low, high = frame.low + inset, frame.high - inset
+    room = np.where(shaft > 0, high - tail, tail - low).clip(0)
+    over = np.abs(shaft) > room
+    share = min(room[over] / np.abs(shaft[over]), default=1)
+    shaft = shaft * min(1, max(share, SHORTEST_ARROW / (frame.length(shaft) or 1)))
+    tip = np.clip(tail + shaft, low, high)
+    return tip - shaft, tip
+
+
 def regions(model: Perceptron, frame: Frame) -> list[Mark]:
     """Each half-plane, shaded in the colour of the class predicted there."""
     if not model.weights.any():
@@ -103,16 +117,21 @@ def dot_radius(n_points: int) -> float:
 
 
 def point_marks(X: Floats, y: Any, wrong: Any = None, radius: float | None = None) -> list[Mark]:
-    """The two classes, with a ring round each point that is `wrong`."""
+    """The two classes, with each point that is `wrong` ringed and brought to the front."""
     radius = radius or dot_radius(len(y))
-    marks: list[Mark] = [
-        Dots(f"class {label}", X[y == label], CLASS_COLOURS[label], CLASS_SHAPES[label], radius)
-        for label in (0, 1)
-    ]
+
+    def dots(role: str, points: Floats, label: int, scale: float = 1) -> Dots:
+        return Dots(role, points, CLASS_COLOURS[label], CLASS_SHAPES[label], scale * radius)
+
+    marks: list[Mark] = [dots(f"class {label}", X[y == label], label) for label in (0, 1)]
     if wrong is not None:
         faint = 0.4 if len(y) > 500 else 1.0  # or a crowd of rings would hide the points
-        marks.insert(0, Dots("mistakes", X[wrong], "alert", "ring", 1.6 * radius, faint))
-    return marks
+        marks.append(Dots("mistakes", X[wrong], "alert", "ring", 1.6 * radius, faint))
+        marks += [dots("ringed", X[wrong & (y == label)], label) for label in (0, 1)]
+    spots = X @ [1, 1j]
+    shared = X[y == 1][np.isin(spots[y == 1], spots[y == 0])]
+    # Where both classes share a spot, one is drawn inside the other.
+    return [*marks, dots("twins", shared, 0, 1.15), dots("twins", shared, 1, 0.7)]
 
 
 def classified(model: Perceptron, data: Dataset, frame: Frame) -> list[Mark]:

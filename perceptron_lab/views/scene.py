@@ -17,6 +17,7 @@ PALETTE = {
     "weight": "#00a077",
     "alert": "#d1509b",
 }
+GREY = 0.32  # the opacity at which a "muted" area stands out from either page
 CLASS_COLOURS = ("zero", "one")
 CLASS_SHAPES = ("square", "circle")
 
@@ -121,6 +122,10 @@ class Frame:
         (width, height), (left, top) = self.size, self.corner
         share = (np.asarray(pixel, dtype=float) - (left, top + height)) / (width, -height)
         return self.low + share * (self.high - self.low)
+
+    def length(self, vector: Any) -> float:
+        """In pixels, for linear axes."""
+        return float(np.hypot(*(vector / (self.high - self.low) * self.size)))
 
     def holds(self, point: Any) -> bool:
         return bool(np.all((self.low <= point) & (point <= self.high)))

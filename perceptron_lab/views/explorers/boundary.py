@@ -12,9 +12,9 @@ from ..notation import equation, number, vector
 from ..scene import Arrow, Dots, Line, Mark, Panel, Scene
 from .base import as_dataset
 from .controls import WeightSliders
-from .editing import PointEditor, nearest
+from .editing import Grip, PointEditor, nearest
 
-SHORTEST_ARROW = 22  # pixels: even a tiny w shows its direction, and can be taken hold of
+TIP, FOOT = 0, 1
 
 
 class Boundary(PointEditor):
@@ -24,7 +24,7 @@ class Boundary(PointEditor):
         data = datasets.gate("AND") if data is None else as_dataset(data, y, 2)
         self.weights = WeightSliders(data.X, model)
         self._foot: Any = None  # where the learner last left the arrow
-        self._grip: int | None = None  # 0 while its tip is dragged, 1 for its foot
+        self._handle: tuple[int, Grip] | None = None  # the end of the arrow that is held
         super().__init__(data, self.weights.sliders)
 
     @property
@@ -33,7 +33,7 @@ class Boundary(PointEditor):
 
     def restore(self) -> None:
         super().restore()
-        self._foot = self._grip = None
+        self._foot = self._handle = None
 
     def _arrow_scale(self) -> Floats:
         """Data units of arrow for each unit of weight, such that it is square to the line."""
@@ -42,7 +42,7 @@ class Boundary(PointEditor):
         return 0.45 * spans**2 / reach
 
     def _arrow(self) -> tuple[Floats, Floats]:
-        """The arrow's tip and foot. The foot stays on the visible part of the boundary."""
+        """The arrow's tip and foot. The foot keeps to the visible part of the boundary."""
         model, centre = self.model, (self.frame.low + self.frame.high) / 2
         shaft, foot = model.weights * self._arrow_scale(), centre
         if ends := planar.crossing(self.frame, *model.vector.tolist()):
@@ -50,23 +50,27 @@ class Boundary(PointEditor):
             if self._foot is not None:
                 slid = self._foot - shaft * model.net_input(self._foot) / (shaft @ model.weights)
                 foot = slid if self.frame.holds(slid) else foot
-        pixels = np.hypot(*(shaft / (self.frame.high - self.frame.low) * self.frame.size))
-        return foot + shaft * max(1, SHORTEST_ARROW / (pixels or 1)), foot
+        # Even a tiny w shows its direction, and can be taken hold of.
+        shaft = shaft * max(1, planar.SHORTEST_ARROW / (self.frame.length(shaft) or 1))
+        foot, tip = planar.arrow_within(self.frame, foot, shaft)
+        return tip, foot
 
     def press(self, panel: int, pixel: Any) -> None:
-        handles = self._arrow()
-        found = nearest(self.frame, np.vstack([handles, self._data.X]), pixel)
-        self._grip = found if self.tool.value == "Move" and found in (0, 1) else None
-        if self._grip is None:
-            super().press(panel, pixel)
-        else:
-            self._foot = handles[1]
+        """The arrow is drawn over the points, so it is the first to be taken hold of."""
+        ends, self._handle = self._arrow(), None
+        end = nearest(self.frame, ends, pixel)
+        if end is None or self.tool.value != "Move":
+            return super().press(panel, pixel)
+        self._handle, self._foot = (end, Grip(self.frame.to_pixels(ends[end]), pixel)), ends[FOOT]
 
     def drag(self, panel: int, pixel: Any) -> None:
-        if self._grip is None:
+        if self._handle is None:
             return super().drag(panel, pixel)
-        point = self.frame.from_pixels(pixel)
-        if self._grip == 0:
+        end, grip = self._handle
+        if (to := grip.pull(pixel)) is None:
+            return
+        point = self.frame.from_pixels(to)
+        if end == TIP:
             for j, weight in enumerate((point - self._foot) / self._arrow_scale()):
                 self.weights.move(j, weight)
         else:

@@ -1,12 +1,13 @@
 """An explorer whose points can be dragged, added, relabelled and removed."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import ipywidgets
 import numpy as np
 
+from ..._numerics.inputs import Floats
 from ...datasets import Dataset
 from ..planar import data_window, dot_radius
 from ..scene import Dots, Frame, Mark
@@ -16,6 +17,7 @@ TOOLS = ("Move", "Add 0", "Add 1", "Relabel", "Remove")
 NUDGES = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, 1), "ArrowDown": (0, -1)}
 HELP = "Keys: N next point, arrows move it, R relabels, Delete removes, 0 or 1 adds."
 REACH = 14  # pixels
+SLIP = 4  # pixels that the pointer may wander during a click
 
 
 def nearest(frame: Frame, points: Any, pixel: Any) -> int | None:
@@ -26,6 +28,20 @@ def nearest(frame: Frame, points: Any, pixel: Any) -> int | None:
     return int(distances.argmin()) if distances.min() <= REACH else None
 
 
+@dataclass
+class Grip:
+    """A hold on something at the pixel `held`, taken with the pointer at `pressed`."""
+
+    held: Floats
+    pressed: Any
+    dragging: bool = False
+
+    def pull(self, pixel: Any) -> Floats | None:
+        """The pixel to which the thing is carried, or None while this may still be a click."""
+        self.dragging |= math.dist(pixel, self.pressed) > SLIP
+        return self.held + np.subtract(pixel, self.pressed) if self.dragging else None
+
+
 class PointEditor(Explorer):
     uses_pointer = True
     shortcuts = (*NUDGES, "n", "p", "r", "0", "1", "Delete", "Backspace")
@@ -34,7 +50,7 @@ class PointEditor(Explorer):
         self._data = self._original = data
         self.frame = data_window(data)
         self.selected: int | None = None
-        self._held: int | None = None
+        self._grip: Grip | None = None  # on the selected point
         # Moved points land on a round decimal grid about a pixel or two wide.
         self._decimals = [
             1 - math.floor(math.log10(s / 3)) for s in self.frame.high - self.frame.low
@@ -49,7 +65,7 @@ class PointEditor(Explorer):
         return replace(self._data)
 
     def restore(self) -> None:
-        self._data, self.selected, self._held = self._original, None, None
+        self._data, self.selected, self._grip = self._original, None, None
 
     def selection_marks(self) -> list[Mark]:
         if self.selected is None:
@@ -67,14 +83,16 @@ class PointEditor(Explorer):
             self._add(point, int(tool[-1]))
         elif tool in ("Relabel", "Remove"):
             self.key("r" if tool == "Relabel" else "Delete")
-        self._held = None if tool == "Relabel" else self.selected
+        self._grip = None
+        if tool != "Relabel" and self.selected is not None:
+            self._grip = Grip(self.frame.to_pixels(self._data.X[self.selected]), pixel)
 
     def drag(self, panel: int, pixel: Any) -> None:
-        if self._held is not None and self._held == self.selected:
-            self._move(self._held, self.frame.from_pixels(pixel))
+        if self._grip and self.selected is not None and (to := self._grip.pull(pixel)) is not None:
+            self._move(self.selected, self.frame.from_pixels(to))
 
     def key(self, key: str) -> None:
-        (X, y), i = self._data, self.selected
+        (X, y), i, self._grip = self._data, self.selected, None
         if key in ("0", "1"):
             self._add((self.frame.low + self.frame.high) / 2, int(key))
         elif not len(y):
