@@ -9,9 +9,10 @@ import numpy as np
 
 from .._numerics.inputs import Floats
 from ..model import Perceptron
+from .layout import LETTER
 from .notation import number
-from .planar import dot_radius, point_marks
-from .scene import Area, Arrow, Frame, Label, Line, Mark
+from .planar import arrow_within, dot_radius, point_marks
+from .scene import GREY, Area, Arrow, Frame, Label, Line, Mark
 
 FRAME = Frame((-1.95, 1.95), (-1.85, 1.85), size=(369, 350), axes=False)
 CUBE = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
@@ -60,9 +61,9 @@ class Camera:
             for side in (~in_front, in_front)
         )
         if len(plane):
-            tail = plane.mean(axis=0)
-            tip = tail + 0.75 * normal / math.hypot(*normal)
-            arrow = Arrow("normal", tail @ self.screen, tip @ self.screen, label="w")
+            tail, shaft = plane.mean(axis=0), 0.75 * normal / math.hypot(*normal)
+            ends = arrow_within(FRAME, tail @ self.screen, shaft @ self.screen)
+            arrow = Arrow("normal", *ends, label="w")
             (front if facing > 0 else behind).append(arrow)
         outline = np.vstack([plane, plane[:1]]) @ self.screen
         sheet: list[Mark] = [
@@ -73,22 +74,40 @@ class Camera:
 
     def _box(self, names: Sequence[str]) -> list[Mark]:
         marks: list[Mark] = [
-            Area("floor", CUBE[[0, 2, 6, 4]] @ self.screen, "muted", 0.1),
+            Area("floor", CUBE[[0, 2, 6, 4]] @ self.screen, "muted", GREY / 2),
             Line("box", EDGES @ self.screen, "muted", 1, opacity=0.5),
         ]
-        for axis, name in enumerate(names):
+        titles, scales = [], []
+        for axis in np.argsort(np.abs(self.toward)).tolist():  # the least foreshortened first
             # Name each axis beside the edge that lies lowest on the page; the upright, leftmost.
             edges = EDGES[EDGES[:, 0, axis] != EDGES[:, 1, axis]]
             edge = edges[np.argmin(edges.mean(axis=1) @ self.screen[:, int(axis < 2)])]
             outward = edge.mean(axis=0)
-            marks.append(Label("axis", 1.24 * outward @ self.screen, name, size=14, bold=True))
+            place = 1.24 * outward @ self.screen
+            titles.append([Label("axis", place, names[axis], size=14, bold=True)])
+            ticks = []
             for end in (-0.7, 0.7):
                 place = (1.11 * outward + end * np.eye(3)[axis]) @ self.screen
                 value = number(
                     round(self.centre[axis] / self.half[axis] + end, 9) * self.half[axis], 3
                 )
-                marks.append(Label("tick", place, value, "muted", size=10.5))
-        return marks
+                ticks.append(Label("tick", place, value, "muted", size=10.5))
+            scales.append(ticks)
+        return [*marks, *_legible(titles + scales)]
+
+
+def _legible(groups: list[list[Label]]) -> list[Label]:
+    """Each group of labels in turn, unless one of them would run into another label."""
+    kept: list[Label] = []
+    for group in groups:
+        labels = kept + group
+        centres = FRAME.to_pixels([label.at for label in labels])
+        halves = np.array([(len(each.text) * LETTER, 1) for each in labels])
+        halves = halves * [[each.size / 2] for each in labels] + 2.5
+        touching = np.abs(centres[:, None] - centres) < halves[:, None] + halves
+        if touching.all(axis=2).sum() == len(labels):  # each touches only itself
+            kept = labels
+    return kept
 
 
 def plane_remarks(model: Perceptron, camera: Camera) -> list[str]:

@@ -14,7 +14,7 @@ from ...model import Perceptron
 from ...separability import Undecided, Verdict, separability
 from .. import planar
 from ..notation import equation, vector
-from ..scene import Area, Dots, Frame, Label, Line, Mark, Panel, Scene
+from ..scene import GREY, Area, Dots, Frame, Label, Line, Mark, Panel, Scene
 from .base import Explorer, as_dataset
 from .editing import PointEditor
 
@@ -175,7 +175,7 @@ class Gates(_ShowsVerdict):
     def draw(self) -> Scene:
         scene, (grid, n_separable) = self._scene(self.data), _gate_grid()
         box = _corner(self.gate.index) + np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-        marks: list[Mark] = [Area("chosen", box, "muted", 0.25), *grid]
+        marks: list[Mark] = [Area("chosen", box, "muted", GREY), *grid]
         scene.panels[0].title = f"{self.gate.value}: {scene.panels[0].title.lower()}"
         panels = [Panel(f"{n_separable} of the 16 gates are separable", GRID, marks), *scene.panels]
         return Scene(

@@ -99,7 +99,8 @@ class Network(Explorer):
                 at = corner + (0.1 * (2 * label - 1) * all(counts), 0)
                 shape = CLASS_SHAPES[label]
                 marks.append(Dots(f"hidden {label}", [at], CLASS_COLOURS[label], shape, 7))
-                marks.append(Label("count", at, f"×{counts[label]}", offset=(0, 22)))
+                text, side = counted(counts[label], "point"), 1 - 2 * label * all(counts)
+                marks.append(Label("count", at, text, offset=(0, 22 * side)))
                 if outputs[code] != label:
                     marks.append(Dots("hidden mistakes", [at], "alert", "ring", 11.5))
         return marks

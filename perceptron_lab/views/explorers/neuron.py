@@ -10,7 +10,7 @@ from ...datasets import Dataset
 from ...model import Perceptron
 from ..notation import factor, indexed, number, vector
 from ..planar import score
-from ..scene import CLASS_COLOURS, Area, Arrow, Dots, Frame, Label, Line, Mark, Panel, Scene
+from ..scene import CLASS_COLOURS, GREY, Area, Arrow, Dots, Frame, Label, Line, Mark, Panel, Scene
 from .base import Explorer, as_dataset
 from .controls import WeightSliders
 
@@ -144,7 +144,7 @@ def _table(model: Perceptron, data: Dataset, chosen: int) -> list[Mark]:
     for k, (row, y) in enumerate(zip(rows, heights, strict=True)):
         if row == chosen:
             band = [(0, y - 12), (290, y - 12), (290, y + 12), (0, y + 12)]
-            marks.append(Area("chosen row", band, "muted", 0.22))
+            marks.append(Area("chosen row", band, "muted", GREY))
         for x, value in zip(columns, [*data.X[row], z[k], outputs[k], data.y[row]], strict=False):
             text = number(value, 3)
             marks.append(Label("cell", (x, y), text, size=min(size, 2.9 * columns[0] / len(text))))

@@ -15,7 +15,7 @@ from ...model import Perceptron
 from ...separability import Undecided, Verdict, separability
 from .. import planar
 from ..notation import counted, number
-from ..scene import Area, Dots, Frame, Label, Line, Mark, Panel, Scene
+from ..scene import GREY, Area, Dots, Frame, Label, Line, Mark, Panel, Scene
 from .base import Explorer, as_dataset
 from .controls import WeightSliders, doubling_slider, slider
 from .editing import nearest
@@ -195,7 +195,7 @@ def _lower_envelope(R: float, gamma: float, bound: float, last: float) -> list[M
     grid = min(bound, last) * np.linspace(0, 1, 40) ** 2
     room = np.vstack([np.column_stack([grid, R * np.sqrt(grid)]), [(grid[-1], grid[-1] * gamma)]])
     marks: list[Mark] = [
-        Area("room", room, "muted", 0.12),
+        Area("room", room, "muted", GREY),
         Line("lower", [(0, 0), (last, last * gamma)], "zero", dashed=True),
     ]
     if bound <= last:
