@@ -25,7 +25,7 @@ def _panel(panel: Panel, index: int, zoom: float) -> str:
     (width, height), (left, top) = panel.frame.size, panel.frame.corner
     return (
         f'<svg data-panel="{index}" viewBox="0 0 {sheet.width} {sheet.height}" '
-        f'style="flex:1 1 {sheet.width * 0.8:.0f}px;min-width:0;'
+        f'style="flex:1 1 {sheet.width * 0.65:.0f}px;min-width:0;'
         f'max-width:{sheet.width * zoom:.0f}px" '
         'font-family="system-ui,sans-serif" stroke-linejoin="round">'
         f'{_axes(panel.frame)}<svg x="{left}" y="{top}" width="{width}" height="{height}" '
