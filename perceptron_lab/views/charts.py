@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from .layout import LETTER
 from .notation import number
 from .planar import rectangle
-from .scene import Area, Dots, Frame, Label, Line, Mark, Panel
+from .scene import GREY, Area, Dots, Frame, Label, Line, Mark, Panel
 
 SERIES = [("one", "circle"), ("zero", "square"), ("weight", "diamond"), ("alert", "circle")]
 WIDE = (440, 230)
+MOST_ACROSS = 8  # images in a row
 
 
 def _limits(values: Any, log: bool) -> tuple[float, float]:
@@ -64,13 +66,36 @@ def bars_panel(
     return Panel(title, frame, [Area("bars", outline, "one", 0.8), *marks])
 
 
-def image_panel(title: str, values: Any, signed: bool = False, side: int = 84) -> Panel:
-    """A square image given row by row. Signed values take the colour of the class they favour."""
+def _image(values: Any, signed: bool, left: float = 0, top: float = 0) -> list[Mark]:
+    """A square image given row by row, one unit wide."""
     n, strongest = math.isqrt(len(values)), np.abs(values).max() or 1
-    marks: list[Mark] = [Area("page", rectangle(0, n, 0, n), "muted", 0.1)]
+    marks: list[Mark] = [Area("page", rectangle(left, left + 1, top - 1, top), "muted", GREY / 2)]
     for i in np.flatnonzero(values).tolist():
         row, column = divmod(i, n)
         colour = ("one" if values[i] > 0 else "zero") if signed else "ink"
-        cell = rectangle(column, column + 1, n - row - 1, n - row)
+        x, y = left + column / n, top - row / n
+        cell = rectangle(x, x + 1 / n, y - 1 / n, y)
         marks.append(Area("pixel", cell, colour, abs(values[i]) / strongest))
-    return Panel(title, Frame((0, n), (0, n), size=(side, side), axes=False), marks)
+    return marks
+
+
+def image_panel(title: str, values: Any, signed: bool = False, side: int = 84) -> Panel:
+    """A square image. Signed values take the colour of the class they favour."""
+    frame = Frame((0, 1), (-1, 0), size=(side, side), axes=False)
+    return Panel(title, frame, _image(values, signed))
+
+
+def gallery_panel(title: str, images: Any, names: Sequence[str]) -> Panel:
+    """Square images, each above its name, in rows that are as nearly equal as they can be."""
+    rows = np.array_split(np.arange(len(images)), math.ceil(len(images) / MOST_ACROSS) or 1)
+    across, down, side = 1.125, 1.375, 64  # from one image to the next; pixels to an image
+    width, height = max(4, len(rows[0])) * across, len(rows) * down
+    marks: list[Mark] = []
+    for r, row in enumerate(rows):
+        for c, i in enumerate(row):
+            x, top = width / 2 + (c - (len(row) - 1) / 2) * across, -r * down
+            size = min(13, side / LETTER / (len(names[i]) or 1))
+            marks += _image(images[i], False, x - 0.5, top)
+            marks.append(Label("name", (x, top - 1.17), names[i], size=size))
+    pixels = round(width * side), round(height * side)
+    return Panel(title, Frame((0, width), (-height, 0), size=pixels, axes=False), marks)
