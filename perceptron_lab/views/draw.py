@@ -52,6 +52,6 @@ def curves(
 def images(data: Any, y: Any = None, count: int = 8) -> Picture:
     """The first few points of a data set, each as a square image."""
     data = as_dataset(data, y)
-    rows = list(zip(*data, strict=True))[:count]
-    panels = [charts.image_panel(data.class_names[label], x) for x, label in rows]
-    return Picture(Scene(f"The first {len(panels)} images of {data.name}, with labels", panels))
+    names = [data.class_names[label] for label in data.y[:count]]
+    panel = charts.gallery_panel("Images and their labels", data.X[:count], names)
+    return Picture(Scene(f"The first {len(names)} images of {data.name}, with labels", [panel]))
