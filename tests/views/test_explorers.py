@@ -1,6 +1,8 @@
 import gc
+import itertools
 import re
 import weakref
+from collections import Counter
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -12,6 +14,7 @@ import pytest
 from perceptron_lab import Perceptron, datasets, geometry, train
 from perceptron_lab.datasets import Dataset
 from perceptron_lab.views import draw, explore, picture
+from perceptron_lab.views.scene import PALETTE, Dots
 
 AND, XOR = datasets.gate("AND"), datasets.gate("XOR")
 TAKES_DATA = [name for name in explore.__all__ if name not in ("gates", "pixels")]
@@ -298,3 +301,136 @@ def test_running_a_cell_again_frees_its_old_widgets(monkeypatch):
     assert len(ipywidgets.widgets.widget._instances) == count
     assert [ref() for ref in first] == [None, None]
     assert all(ref().comm is not None for ref in (*neighbours, *second))
+
+
+def pointer(explorer, *pixels):
+    """Press at the first pixel, and move through the rest."""
+    for i, pixel in enumerate(pixels):
+        message = {"type": "move" if i else "down", "panel": 0, "pixel": list(pixel)}
+        explorer._on_message(explorer.canvas, message, [])
+
+
+def pixel_of(explorer, at):
+    return explorer.scene.panels[0].frame.to_pixels(at)
+
+
+@pytest.mark.parametrize(
+    "label, text, value",
+    [
+        ("η", "0.5", 0.5),
+        ("η", " .3 ", 0.25),
+        ("η", "1e300", 4),
+        ("η", "−1", 1 / 64),
+        ("start b", "−2", -2),
+        ("start b", "-1.3", -1.25),
+        ("start b", "1e308", 8),
+        ("update", "2.9", 3),
+        *[("η", text, 1) for text in ("", "half", "nan", "inf")],
+    ],
+)
+def test_typing_a_value(label, text, value):
+    explorer = explore.training()
+    explorer._on_message(explorer.canvas, {"type": "text", "label": label, "text": text}, [])
+    assert explorer.controls[label].value == value
+
+
+def test_the_arrow_is_grabbed_before_the_points_beneath_it():
+    iris = datasets.iris()
+    explorer = explore.boundary(iris)
+    for role in ("tip", "foot"):
+        explorer.reset()
+        (handle,), before = pixel_of(explorer, points(explorer, role)), explorer.model
+        explorer.tool.value = "Add 0"
+        pointer(explorer, handle + 5)
+        explorer.tool.value, X = "Move", explorer.data.X
+        pointer(explorer, handle + 5, handle + 40)
+        assert explorer.model != before and np.array_equal(explorer.data.X, X)
+
+
+@pytest.mark.parametrize(
+    "name, role",
+    [("boundary", "class 0"), ("boundary", "tip"), ("boundary", "foot"), ("hulls", "class 1")],
+)
+def test_a_click_that_slips_moves_nothing(name, role):
+    explorer = getattr(explore, name)(datasets.iris())
+    model, X = explorer.model, explorer.data.X
+    at = pixel_of(explorer, points(explorer, role)[0]) + 2
+    pointer(explorer, at, at + (1, 0), at + (-2, 2))
+    assert explorer.model == model and np.array_equal(explorer.data.X, X)
+
+
+def test_a_dragged_point_keeps_its_place_under_the_pointer():
+    explorer = explore.hulls(XOR)
+    at = pixel_of(explorer, (1, 1)) + 8
+    pointer(explorer, at, at + 30, at)
+    assert np.array_equal(explorer.data.X, XOR.X)
+    cube = explore.plane()
+    pointer(cube, (99, 99), (100, 100))
+    assert (cube.turn.value, cube.tilt.value) == (25, 20)
+
+
+@pytest.mark.parametrize("label", [0, 1])
+def test_a_relabelled_twin_and_its_ring_are_in_sight(label):
+    X = [[0, 0], [0, 0], [1, 1]]
+    explorer = explore.boundary(X, [label, label, 1 - label])
+    explorer.tool.value = "Relabel"
+    point(explorer, "down", (0, 0))
+    dots = [mark for mark in explorer.scene.panels[0].marks if isinstance(mark, Dots)]
+    here = [mark for mark in dots if [0, 0] in np.asarray(mark.points).tolist()]
+    *_, under, over = [mark for mark in here if mark.shape != "ring"]
+    assert {under.colour, over.colour} == {"zero", "one"}
+    roles = [mark.role for mark in dots]
+    assert roles.index("mistakes") > roles.index("class 1")
+    assert over.radius < 0.7 * under.radius
+
+
+@pytest.mark.parametrize("name, d", [("boundary", 2), ("plane", 3)])
+def test_the_arrow_stays_in_the_plot(name, d):
+    explorer, rng = getattr(explore, name)(), np.random.default_rng(0)
+    for _ in range(300):
+        with explorer.changing():
+            for control in explorer.controls.values():
+                if hasattr(control, "max"):
+                    control.value = rng.uniform(control.min, control.max)
+        frame = explorer.scene.panels[0].frame
+        for arrow in explorer.scene.marks("normal"):
+            assert frame.holds(arrow.tip) and frame.holds(arrow.tail)
+            assert d == 3 or frame.length(arrow.tip - arrow.tail) > 21
+            assert d == 3 or geometry.angle(arrow.tip - arrow.tail, explorer.model.weights) < 1e-5
+
+
+def test_the_cubes_labels_never_collide():
+    explorer = explore.plane()
+    assert [len(explorer.scene.marks(role)) for role in ("axis", "tick")] == [3, 6]
+    for turn, tilt in itertools.product([-90, -5, 0, 10, 45, 90, 180], [-90, -5, 0, 5, 20, 85, 90]):
+        set_controls(explorer, {"turn": turn, "tilt": tilt})
+        names, ticks = explorer.scene.marks("axis"), explorer.scene.marks("tick")
+        assert len(names) >= 2 and len(ticks) >= 2
+        for one, other in itertools.combinations(names + ticks, 2):
+            assert np.any(abs(pixel_of(explorer, one.at) - pixel_of(explorer, other.at)) > (7, 10))
+
+
+def test_hidden_space_counts_in_words():
+    counts = [mark.text for mark in explore.network().scene.marks("count")]
+    assert counts == ["1 point", "2 points", "1 point"]
+
+
+def test_the_proofs_grey_space_shows_on_a_dark_page():
+    (room,) = explore.proof().scene.marks("room")
+    assert room.opacity * (int(PALETTE[room.colour][1:3], 16) - 0x11) > 32
+
+
+def test_a_shorter_run_does_not_lose_the_update():
+    explorer = explore.training(AND, update=5)
+    for update in (5, 7):
+        set_controls(explorer, {"update": update, "start w₁": 1, "start w₂": 1, "start b": -1.5})
+        assert explorer.controls["update"].value == 0
+        set_controls(explorer, {"start w₁": 0, "start w₂": 0, "start b": 0})
+        assert f"Update {update}:" in notes(explorer)
+
+
+@pytest.mark.parametrize("count, rows", [(1, [1]), (8, [8]), (9, [5, 4]), (17, [6, 6, 5])])
+def test_images_fill_their_rows_evenly(count, rows):
+    scene = draw.images(datasets.digits(), count=count).scene
+    heights = Counter(mark.at[1] for mark in scene.marks("name"))
+    assert len(scene.panels) == 1 and list(heights.values()) == rows
