@@ -97,13 +97,14 @@ def test_the_tip_turns_the_line_and_leaves_the_flowers(lab):
 
 def test_sweeping_a_start_slider_keeps_the_update(lab):
     picture = shown(lab, "training")
-    for label in ("start w₁", "start b"):
-        x, y = centre(slider(picture, label).get_by_role("slider"))
-        lab.page.mouse.move(x, y)
-        lab.page.mouse.down()
-        for to in (x - 50, x + 50, x - 50, x):
-            lab.page.mouse.move(to, y, steps=15)
-        lab.page.mouse.up()
+    for label in ("start w₁", "start w₂"):  # with these, some biases need no update at all
+        retype(slider(picture, label).locator(".widget-readout"), "1")
+    x, y = centre(slider(picture, "start b").get_by_role("slider"))
+    lab.page.mouse.move(x, y)
+    lab.page.mouse.down()
+    for to in (x - 25, x + 25, x - 25, x + 25):
+        lab.page.mouse.move(to, y, steps=50)
+    lab.page.mouse.up()
     lab.page.wait_for_timeout(1000)
     expect(slider(picture, "update").locator(".widget-readout")).to_have_text("5")
     expect(picture).to_contain_text("Update 5:")
