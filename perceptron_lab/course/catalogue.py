@@ -3,20 +3,26 @@
 import ast
 import functools
 import json
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 Cell = dict[str, Any]
 
+RELEASED = Path(__file__).with_name("released.txt")
+
 
 @dataclass(frozen=True)
 class Catalogue:
     titles: dict[int, str]  # as in "3. The learning rule"
     lessons_of: dict[str, int]  # each question's lesson
-    cells: frozenset[str]  # the text of every cell
-    prose: frozenset[str]  # every line of Markdown, but for those that await an answer
+    texts: frozenset[str]  # the `fingerprints` of these lessons, and of every released version
     demonstrations: dict[str, list[str]]  # the code that is not an exercise's, and its variables
+
+    def has(self, text: str) -> bool:
+        """Whether this is a cell of a lesson, or a line of its prose."""
+        return _fingerprint(text) in self.texts
 
 
 def lesson_files() -> list[Path]:
@@ -42,19 +48,26 @@ def catalogue() -> Catalogue:
     return Catalogue(
         {n: text.split("\n")[0][2:] for n, cell, text in cells if _role(cell) == "title"},
         {cell["id"].partition("-")[2]: n for n, cell, _ in cells if _role(cell) == "answer"},
-        frozenset(text for _, _, text in cells),
-        frozenset(
-            line
-            for _, cell, text in cells
-            if cell["cell_type"] == "markdown" and _role(cell) != "answer"
-            for line in text.split("\n")
-        ),
+        frozenset([*fingerprints(lessons), *RELEASED.read_text("ascii").split()]),
         {
             text: _variables(text)
             for _, cell, text in cells
             if cell["cell_type"] == "code" and _role(cell) not in ("imports", "answer", "check")
         },
     )
+
+
+def fingerprints(lessons: list[list[Cell]]) -> set[str]:
+    """One for each cell, and for each line of Markdown but those that await an answer."""
+    texts = []
+    for cell in (cell for cells in lessons for cell in cells):
+        texts.append(text := tidy(text_of(cell)))
+        texts += text.split("\n") * (cell["cell_type"] == "markdown" and _role(cell) != "answer")
+    return set(map(_fingerprint, texts))
+
+
+def _fingerprint(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
 def _role(cell: Cell) -> str:

@@ -43,3 +43,8 @@ def test_a_hand_out_is_checked_and_graded(stored):
     source = write_files(stored / "in", {"a.ipynb": data})
     assert "count_firing: passed (8 of 8 points)" in run("check", source / "a.ipynb")[1]
     assert grade(source, stored / "out", "--exercises", stored / "private.py").totals == {"a": "8"}
+
+
+def test_a_lessons_earlier_wording_is_not_taken_for_an_answer(stored):
+    row = grade(stored / "untouched", stored / "out").rows["a"]
+    assert (row["status"], row["total"]) == ("graded", "0") and "failed save" in row["notes"]

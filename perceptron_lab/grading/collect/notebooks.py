@@ -75,8 +75,8 @@ def read_notebook(content: bytes) -> Notebook:
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
-    text, is_code = text_of(cell), cell.get("cell_type") == "code"
-    if text in catalogue().cells or (text := _as_typed(text)) and tidy(text) in catalogue().cells:
+    text, is_code = _as_typed(text_of(cell)), cell.get("cell_type") == "code"
+    if catalogue().has(tidy(text)):
         return Cell(tidy(text), is_code, is_own=False)
     bundles = [output.get("data", {}) for output in cell.get("outputs") or ()]
     bundles += (cell.get("attachments") or {}).values()

@@ -43,7 +43,7 @@ def _without_placeholder(text: str) -> str:
 
 def _added_lines(cell: Cell) -> list[str]:
     lines = [line.rstrip() for line in TASK.sub("", cell.text).splitlines()]
-    return [line for line in lines if line not in catalogue().prose]
+    return [line for line in lines if not catalogue().has(line)]
 
 
 def _is_the_lessons(cell: Cell) -> bool:
