@@ -38,7 +38,7 @@ def deno() -> str:
 
 def cache() -> Path:
     chosen = os.environ.get("PERCEPTRON_LAB_CACHE")
-    return Path(chosen).resolve() if chosen else platformdirs.user_cache_path("perceptron-lab")
+    return Path(chosen or platformdirs.user_cache_path("perceptron-lab")).resolve()
 
 
 def runtime() -> Path:

@@ -83,7 +83,7 @@ class Sandbox(contextlib.ExitStack):
         self, kind: Kind, work: Path, hidden: Iterable[Path] = (), memory: int = MEMORY
     ) -> None:
         super().__init__()
-        self.kind, self.work, self.memory = kind, work, memory
+        self.kind, self.work, self.memory = kind, work.resolve(), memory
         self.hidden = [str(path.resolve()) for path in hidden]
         self._home: Path | None = None
 
