@@ -51,6 +51,13 @@ class PointEditor(Explorer):
     def restore(self) -> None:
         self._data, self.selected, self._held = self._original, None, None
 
+    def edits(self) -> Any:
+        return None if self._data is self._original else [part.tolist() for part in self._data]
+
+    def apply_edits(self, edits: Any) -> None:
+        X, y = edits
+        self._data = replace(self._original, X=np.reshape(X, (-1, 2)), y=y)
+
     def selection_marks(self) -> list[Mark]:
         if self.selected is None:
             return []
