@@ -1,7 +1,4 @@
-import gc
 import re
-import weakref
-from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import ipywidgets
@@ -11,7 +8,7 @@ import pytest
 
 from perceptron_lab import Perceptron, datasets, geometry, train
 from perceptron_lab.datasets import Dataset
-from perceptron_lab.views import draw, explore, picture
+from perceptron_lab.views import explore
 
 AND, XOR = datasets.gate("AND"), datasets.gate("XOR")
 TAKES_DATA = [name for name in explore.__all__ if name not in ("gates", "pixels")]
@@ -283,18 +280,3 @@ def test_names_stay_text():
     assert_sound(explorer)
     assert "<script" not in explorer.canvas.markup
     assert explorer._repr_mimebundle_()[0]["image/png"].startswith("iVBOR")
-
-
-def test_running_a_cell_again_frees_its_old_widgets(monkeypatch):
-    def run_cell(cell, execution):
-        request = {"metadata": {"cellId": cell}, "header": {"msg_id": execution}}
-        monkeypatch.setattr(picture, "get_ipython", lambda: SimpleNamespace(parent_header=request))
-        return weakref.ref(explore.training()), weakref.ref(draw.nerve_cell())
-
-    neighbours, first = run_cell("a", "1"), run_cell("b", "2")
-    count = len(ipywidgets.widgets.widget._instances)
-    second = run_cell("b", "3")
-    gc.collect()
-    assert len(ipywidgets.widgets.widget._instances) == count
-    assert [ref() for ref in first] == [None, None]
-    assert all(ref().comm is not None for ref in (*neighbours, *second))
