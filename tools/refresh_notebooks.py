@@ -3,10 +3,11 @@
 import nbformat
 from nbclient import NotebookClient
 
-from perceptron_lab.course._jupyter import keep_stills
+from perceptron_lab.course.catalogue import lesson_files
 from perceptron_lab.course.handouts import filled
-from perceptron_lab.course.lab import lesson_files
 from perceptron_lab.exercises.syllabus import bundled_course
+from perceptron_lab.views.cells import METADATA_KEY
+from perceptron_lab.views.explorers.base import WIDGET_VIEW
 
 
 def main() -> None:
@@ -22,7 +23,10 @@ def main() -> None:
             "kernelspec": notebook.metadata.kernelspec,
             "language_info": {"name": "python"},
         }
-        keep_stills({"type": "notebook", "content": notebook})
+        for cell in notebook.cells:  # ship each explorer as a still, with nobody's work in it
+            cell.metadata.pop(METADATA_KEY, None)
+            for output in cell.get("outputs", ()):
+                output.get("data", {}).pop(WIDGET_VIEW, None)
         nbformat.write(notebook, path)
         print(f"{path.name}: {path.stat().st_size // 1000} KB")
 

@@ -13,10 +13,31 @@ function patch(shown, wanted) {
 
 const isPlain = (event) => !(event.ctrlKey || event.metaKey || event.altKey);
 
+function hasControlAfter(element, cell) {
+  return [...cell.querySelectorAll(".jp-OutputArea-output *")].some(
+    (other) =>
+      element.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING &&
+      other.tabIndex >= 0 && !other.disabled && other.offsetParent,
+  );
+}
+
+// Escape leads out to the cell, and Tab from the last control to the next cell. Left to itself,
+// the browser would skip to the next link or control, however far down that is.
+function wayOut({ key, shiftKey, target }) {
+  const cell = target.closest(".jp-Cell");
+  if (key === "Escape") return cell;
+  if (key !== "Tab" || shiftKey || !cell || hasControlAfter(target, cell)) return null;
+  return cell.nextElementSibling;
+}
+
 // To the notebook, a plain R or an arrow is a command. Ctrl+S and Shift+Enter still reach it.
 function keepFromNotebook(event) {
-  const runsCell = event.shiftKey && event.key === "Enter";
-  if (isPlain(event) && !runsCell && event.key !== "Escape") event.stopPropagation();
+  if (!isPlain(event) || (event.shiftKey && event.key === "Enter")) return;
+  event.stopPropagation();
+  const cell = wayOut(event);
+  if (!cell) return;
+  event.preventDefault();
+  cell.focus();
 }
 
 function render({ model, el }) {
@@ -85,4 +106,4 @@ function render({ model, el }) {
   return () => onShow.disconnect();
 }
 
-export default { render };
+export default { initialize, render };

@@ -1,9 +1,10 @@
 """Paint a scene as SVG, in the colours of the page around it."""
 
+import base64
 import functools
 from html import escape
 
-from .layout import Fill, Shape, Stroke, Text, axes, lay_out
+from .layout import Fill, Shape, Sheet, Stroke, Text, axes, lay_out
 from .scene import PALETTE, Dots, Frame, Panel, Scene
 
 COLOURS = PALETTE | {"ink": "currentColor", "paper": "var(--jp-layout-color0,#fff)"}
@@ -12,7 +13,15 @@ COLOURS = PALETTE | {"ink": "currentColor", "paper": "var(--jp-layout-color0,#ff
 def scene_html(scene: Scene, enlarge: bool = False) -> str:
     """Panels that wrap and shrink to fit, then the notes. `enlarge` gives a lone one more room."""
     zoom = 1.3 if len(scene.panels) == 1 and enlarge else 1.1
-    panels = "".join(_panel(panel, index, zoom) for index, panel in enumerate(scene.panels))
+    return _page(scene, "".join(_inline(panel, i, zoom) for i, panel in enumerate(scene.panels)))
+
+
+def still_html(scene: Scene) -> str:
+    """The same, with each panel as an <img>: Jupyter strips <svg> from an untrusted notebook."""
+    return _page(scene, "".join(_image(panel, scene.alt) for panel in scene.panels))
+
+
+def _page(scene: Scene, panels: str) -> str:
     notes = "".join(f'<div class="pl-note">{escape(note)}</div>' for note in scene.notes)
     return (
         f'<div role="img" aria-label="{escape(scene.alt)}" style="display:flex;flex-wrap:wrap;'
@@ -20,15 +29,26 @@ def scene_html(scene: Scene, enlarge: bool = False) -> str:
     )
 
 
-def _panel(panel: Panel, index: int, zoom: float) -> str:
+def _inline(panel: Panel, index: int, zoom: float) -> str:
     sheet = lay_out(panel)
-    (width, height), (left, top) = panel.frame.size, panel.frame.corner
+    style = f"flex:1 1 {sheet.width * 0.8:.0f}px;min-width:0;max-width:{sheet.width * zoom:.0f}px"
+    return _svg(sheet, panel.frame, f'data-panel="{index}" style="{style}"')
+
+
+def _image(panel: Panel, alt: str) -> str:
+    sheet = lay_out(panel)
+    style = f"color:{PALETTE['ink']};background:{PALETTE['paper']}"
+    svg = _svg(sheet, panel.frame, f'xmlns="http://www.w3.org/2000/svg" style="{style}"')
+    source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+    return f'<img width="{sheet.width}" alt="{escape(alt)}" src="{source}">'
+
+
+def _svg(sheet: Sheet, frame: Frame, attributes: str) -> str:
+    (width, height), (left, top) = frame.size, frame.corner
     return (
-        f'<svg data-panel="{index}" viewBox="0 0 {sheet.width} {sheet.height}" '
-        f'style="flex:1 1 {sheet.width * 0.8:.0f}px;min-width:0;'
-        f'max-width:{sheet.width * zoom:.0f}px" '
+        f'<svg {attributes} viewBox="0 0 {sheet.width} {sheet.height}" '
         'font-family="system-ui,sans-serif" stroke-linejoin="round">'
-        f'{_axes(panel.frame)}<svg x="{left}" y="{top}" width="{width}" height="{height}" '
+        f'{_axes(frame)}<svg x="{left}" y="{top}" width="{width}" height="{height}" '
         f'viewBox="{left} {top} {width} {height}">{"".join(map(_markup, sheet.inside))}</svg>'
         f"{''.join(map(_markup, sheet.around))}</svg>"
     )

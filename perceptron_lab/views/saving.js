@@ -1,0 +1,118 @@
+// Keeps an explorer in the notebook, in JupyterLab and the front ends built on it.
+//
+// A widget cannot be shown without its kernel, so the file gets a still in its place, and the
+// learner's work goes in the cell's metadata, which the kernel is sent when the cell runs again.
+
+const VIEW = "application/vnd.jupyter.widget-view+json";
+const METADATA_KEY = "perceptron_lab";
+const STILLS = Symbol.for("perceptron-lab.stills");
+const PAUSE = 400; // ms without a change, before the cell's metadata is written
+
+// As `still_html` in svg.py: Jupyter strips <svg> from a notebook it does not trust, but not <img>.
+function stillHtml(markup) {
+  const page = document.createElement("div");
+  page.innerHTML = markup;
+  for (const svg of page.querySelectorAll("[data-panel]")) {
+    const image = new Image(parseInt(svg.style.maxWidth));
+    image.alt = svg.parentNode.getAttribute("aria-label");
+    svg.setAttribute("style", "color:#222222;background:#ffffff");
+    const bytes = new TextEncoder().encode(new XMLSerializer().serializeToString(svg));
+    const text = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+    image.src = `data:image/svg+xml;base64,${btoa(text)}`;
+    svg.replaceWith(image);
+  }
+  return page.innerHTML;
+}
+
+const viewOf = (output) => output.data?.[VIEW]?.model_id;
+const isExplorer = (output) => [output.data?.["text/plain"]].flat()[0]?.startsWith("<Explorer: ");
+const outputsOf = (cell) => cell.outputs?.toJSON() ?? [];
+
+function asStill(output, markup) {
+  const data = { "text/plain": output.data["text/plain"], "text/html": stillHtml(markup) };
+  return { ...output, data, metadata: {} };
+}
+
+// The notebook's explorers: for each widget id, a function that records the work and gives the
+// markup. JupyterLab has no hook on what it saves, so the method that it saves with is wrapped.
+function explorersOf(notebook) {
+  if (!notebook[STILLS]) {
+    const explorers = (notebook[STILLS] = new Map());
+    const toJSON = notebook.toJSON.bind(notebook);
+    notebook.toJSON = () => {
+      const markups = new Map([...explorers].map(([view, settle]) => [view, settle()]));
+      const saved = (output) =>
+        markups.has(viewOf(output)) ? asStill(output, markups.get(viewOf(output))) : output;
+      const content = toJSON();
+      for (const cell of content.cells) if (cell.outputs) cell.outputs = cell.outputs.map(saved);
+      return content;
+    };
+  }
+  return notebook[STILLS];
+}
+
+function record(cell, name, work) {
+  const { [name]: before = "", ...others } = cell.getMetadata(METADATA_KEY) ?? {};
+  if (work === before) return;
+  const all = work ? { ...others, [name]: work } : others;
+  if (Object.keys(all).length) cell.setMetadata(METADATA_KEY, all);
+  else cell.deleteMetadata(METADATA_KEY);
+}
+
+// After a reload the kernel still has the explorer, and the cell has only its still.
+function revive(cell, { view, output }) {
+  const outputs = outputsOf(cell);
+  const still = outputs.filter(isExplorer)[output];
+  if (!still || viewOf(still)) return;
+  const live = { ...still, data: { "text/plain": still.data["text/plain"] } };
+  live.data[VIEW] = { model_id: view, version_major: 2, version_minor: 0 };
+  // Only a trusted cell shows widgets. Trust must not reach markup that came from the file.
+  if (outputs.every((other) => other === still || !other.data)) cell.trusted = true;
+  if (cell.trusted) cell.outputs.set(outputs.indexOf(still), live);
+}
+
+async function keep(model, context) {
+  await context.ready;
+  const notebook = context.model;
+  const { cell: id, name, view } = model.get("place");
+  const cells = () => (notebook.isDisposed ? [] : [...notebook.cells]);
+  const own = () => cells().filter((cell) => cell.id === id);
+  let timer;
+  const settle = () => {
+    clearTimeout(timer);
+    for (const cell of own()) record(cell, name, model.get("work"));
+    return model.get("markup");
+  };
+  explorersOf(notebook).set(view, settle);
+  model.on("change:work", () => {
+    clearTimeout(timer);
+    timer = setTimeout(settle, PAUSE);
+  });
+
+  // Once the kernel has gone, sliders would do nothing, so the page too shows the still.
+  const retire = () => {
+    const markup = settle();
+    explorersOf(notebook).set(view, () => markup);
+    for (const cell of cells())
+      outputsOf(cell).forEach((output, i) => {
+        if (viewOf(output) === view) cell.outputs.set(i, asStill(output, markup));
+      });
+  };
+  const explorer = await model.widget_manager.get_model(view);
+  if (!explorer.comm_live) return retire();
+  explorer.once("comm:close comm_live_update", retire);
+  for (const cell of own()) revive(cell, model.get("place"));
+  settle();
+}
+
+function initialize({ model }) {
+  const context = model.widget_manager?.context;
+  if (!context?.model?.cells) return;
+  // The explorer may have been closed already, by a second run of its cell.
+  const begin = () => void keep(model, context).catch(console.warn);
+  if (model.get("place").view) return begin();
+  model.on("change:place", () => {
+    model.off("change:place");
+    begin();
+  });
+}
