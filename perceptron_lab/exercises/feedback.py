@@ -46,7 +46,8 @@ def card(colour: str, title: str, body: str) -> str:
     )
 
 
-def result_html(result: Result) -> str:
+def result_html(result: Result, for_notebook: bool = False) -> str:
+    """A notebook's sketch is an image; a page's is inline, and takes the page's colours."""
     body = f"<div>{escape(result.message)}</div>"
     if result.details:
         rows = "".join(
@@ -58,20 +59,21 @@ def result_html(result: Result) -> str:
         body += f'<div style="{grid};margin:6px 0">{rows}</div>'
     if parts := _parts(result):
         body += f'<div style="white-space:pre-wrap">{escape(parts)}</div>'
-    return card(BADGES[result.status][1], headline(result), body + _picture(result))
+    return card(BADGES[result.status][1], headline(result), body + _picture(result, for_notebook))
 
 
-def _picture(result: Result) -> str:
+def _picture(result: Result, for_notebook: bool) -> str:
     if result.sketch is None:
         return ""
     from ..views.scene import Scene
     from ..views.sketches import sketch_panel
-    from ..views.svg import scene_html
+    from ..views.svg import scene_html, still_html
 
     try:
         with np.errstate(all="ignore"):
             panel = sketch_panel(**vars(result.sketch))
-            return scene_html(Scene("The failing case, drawn in the plane", [panel]))
+            scene = Scene("The failing case, drawn in the plane", [panel])
+            return still_html(scene) if for_notebook else scene_html(scene)
     except (ValueError, TypeError, ArithmeticError):  # not two-dimensional, or not numbers
         return ""
 

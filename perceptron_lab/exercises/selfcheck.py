@@ -42,7 +42,7 @@ class Checked(Result):
         return feedback.result_text(self)
 
     def _repr_html_(self) -> str:
-        return feedback.result_html(self)
+        return feedback.result_html(self, for_notebook=True)
 
 
 def load_examples(text: str) -> None:
@@ -110,9 +110,28 @@ def progress(lesson: int) -> Message:
         raise ValueError(f"There is no lesson {lesson!r}. Give its number, as in progress(1).")
     keys = _examples[lesson].values() if lesson in _examples else bundled
     results = [_judged(key, namespace.get(key.id)) for key in keys]
-    status = Status.PASSED if all(r.status is Status.PASSED for r in results) else Status.BLANK
+    unrun = [key.id for key in keys if key.id not in namespace]
     title = f"Lesson {lesson}: {feedback.total_text(results)}"
-    return _listing(feedback.BADGES[status][1], title, list(map(feedback.headline, results)))
+    lines = [
+        f"○ {r.id}: its cell has not been run" if r.id in unrun else feedback.headline(r)
+        for r in results
+    ]
+    if unrun:
+        title = f"Lesson {lesson}: {len(unrun)} of {len(results)} answer cells have not been run"
+        lines.append("Python forgets your answers when it restarts. Choose Run > Run All Cells.")
+    reminders = _written_reminders(lesson)
+    status = Status.UNCHECKED if reminders else Status.PASSED
+    status = status if all(r.status is Status.PASSED for r in results) else Status.BLANK
+    return _listing(feedback.BADGES[status][1], title, lines + reminders)
+
+
+def _written_reminders(lesson: int) -> list[str]:
+    """The kernel is sent no Markdown, so it cannot tell whether an answer has been written."""
+    advice = "is not counted here. Make sure that you have written it."
+    if lesson in _examples:  # a hand-out does not tell `check` which written questions it sets
+        return [f"✎ Any written answer in this notebook {advice}"]
+    written = bundled_course().only([lesson]).written
+    return [f"✎ {question.id}: this written answer {advice}" for question in written]
 
 
 def _listing(colour: str, title: str, lines: list[str]) -> Message:

@@ -19,7 +19,7 @@ def test_a_misconception_is_named_with_the_smallest_input():
         "I expected b = 1 and got 0."
     )
     assert "expected: w = [1, 0], b = 1\n  got: w = [1, 0], b = 0" in repr(result)
-    assert "<svg" in result._repr_html_()
+    assert 'src="data:image/svg+xml' in result._repr_html_()
 
 
 def test_an_unknown_mistake_gets_no_diagnosis():
@@ -137,7 +137,19 @@ def test_hints_come_one_at_a_time():
 def test_progress_sums_up_the_lesson():
     source = EXERCISES["net_input"].solution_source + "\n" + EXERCISES["predict"].stub_source
     text = repr(eval("progress(1)", namespace_of(source)))
+    assert text.startswith("Lesson 1: 3 of 5 answer cells have not been run")
+    assert "✓ net_input: passed (" in text and text.count("not attempted") == 1
+    stubs = [exercise.stub_source for exercise in EXERCISES.values()]
+    text = repr(eval("progress(1)", namespace_of("\n".join([*stubs, source]))))
     assert text.startswith("Lesson 1: 1 of 5 exercises passed, 1 of 8 points")
+
+
+def test_progress_is_not_green_while_a_written_answer_may_be_blank(monkeypatch):
+    monkeypatch.setattr(selfcheck, "_examples", {})
+    names = namespace_of("\n".join(exercise.solution_source for exercise in EXERCISES.values()))
+    first, third, green = eval("progress(1)", names), eval("progress(3)", names), "#00a077"
+    assert "written" not in first.text and green in first.html
+    assert "12 of 12" in third.text and "written answer" in third.text and green not in third.html
 
 
 def test_misuse_is_explained():
