@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from perceptron_lab.course import lab
@@ -17,12 +19,24 @@ def launched(monkeypatch, tmp_path):
 def test_start_never_overwrites_and_passes_options_on(launched, tmp_path):
     mine = write_files(tmp_path / "mes leçons", {"01_model.ipynb": "my work"})
     assert run("start", mine, "--port", "9000")[0] == 0
-    assert (mine / "01_model.ipynb").read_text() == "my work" and len(list(mine.iterdir())) == 6
-    assert launched[0][-2:] == ["--port", "9000"] and str(mine / "01_model.ipynb") in launched[0]
+    assert (mine / "01_model.ipynb").read_text() == "my work"
+    assert launched[0][-2:] == ["--port", "9000"]
+    os.chdir(tmp_path)
     run("start", "--port", "9000")
     assert (tmp_path / "perceptron-lessons/05_xor.ipynb").exists() and not (
         tmp_path / "9000"
     ).exists()
+
+
+def test_start_opens_a_handout_and_adds_nothing_to_it(launched, tmp_path):
+    run("release", tmp_path, "--lessons", "3")
+    (tmp_path / "03_learning_rule.ipynb").rename(tmp_path / "week #3.ipynb")
+    write_files(tmp_path, {"chemistry.ipynb": "{}"})
+    assert run("start", tmp_path)[0] == 0 and len(list(tmp_path.iterdir())) == 2
+    assert "--LabApp.default_url=/lab/tree/week%20%233.ipynb" in launched[0]
+    (tmp_path / "week #3.ipynb").unlink()
+    assert run("start", tmp_path)[0] == 0 and len(list(tmp_path.iterdir())) == 7
+    assert "--LabApp.default_url=/lab/tree/01_model.ipynb" in launched[1]
 
 
 def test_handouts_do_not_replace_work(tmp_path):
