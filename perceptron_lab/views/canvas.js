@@ -31,8 +31,10 @@ function wayOut({ key, shiftKey, target }) {
 }
 
 // To the notebook, a plain R or an arrow is a command. Ctrl+S and Shift+Enter still reach it.
+const isOurs = (event) => isPlain(event) && !(event.shiftKey && event.key === "Enter");
+
 function keepFromNotebook(event) {
-  if (!isPlain(event) || (event.shiftKey && event.key === "Enter")) return;
+  if (!isOurs(event)) return;
   event.stopPropagation();
   const cell = wayOut(event);
   if (!cell) return;
@@ -103,7 +105,17 @@ function render({ model, el }) {
     });
   });
   onShow.observe(el);
-  return () => onShow.disconnect();
+
+  // Notebook 7 takes its shortcuts before a key reaches us, unless its target has this attribute.
+  const shield = (event) => {
+    if (el.closest(".pl-picture")?.contains(event.target))
+      event.target.toggleAttribute("data-lm-suppress-shortcuts", isOurs(event));
+  };
+  window.addEventListener("keydown", shield, true);
+  return () => {
+    onShow.disconnect();
+    window.removeEventListener("keydown", shield, true);
+  };
 }
 
 export default { initialize, render };

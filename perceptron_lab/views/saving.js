@@ -13,7 +13,7 @@ function stillHtml(markup) {
   const page = document.createElement("div");
   page.innerHTML = markup;
   for (const svg of page.querySelectorAll("[data-panel]")) {
-    const image = new Image(parseInt(svg.style.maxWidth));
+    const image = new Image(svg.viewBox.baseVal.width);
     image.alt = svg.parentNode.getAttribute("aria-label");
     svg.setAttribute("style", "color:#222222;background:#ffffff");
     const bytes = new TextEncoder().encode(new XMLSerializer().serializeToString(svg));
@@ -21,7 +21,7 @@ function stillHtml(markup) {
     image.src = `data:image/svg+xml;base64,${btoa(text)}`;
     svg.replaceWith(image);
   }
-  return page.innerHTML;
+  return `${page.innerHTML}<div><i>Run the cell to carry on from here.</i></div>`;
 }
 
 const viewOf = (output) => output.data?.[VIEW]?.model_id;
@@ -67,8 +67,9 @@ function revive(cell, { view, output }) {
   const live = { ...still, data: { "text/plain": still.data["text/plain"] } };
   live.data[VIEW] = { model_id: view, version_major: 2, version_minor: 0 };
   // Only a trusted cell shows widgets. Trust must not reach markup that came from the file.
-  if (outputs.every((other) => other === still || !other.data)) cell.trusted = true;
-  if (cell.trusted) cell.outputs.set(outputs.indexOf(still), live);
+  if (!cell.trusted && outputs.some((other) => other !== still && other.data)) return;
+  cell.outputs.set(outputs.indexOf(still), live);
+  cell.trusted = true;
 }
 
 async function keep(model, context) {
@@ -90,7 +91,9 @@ async function keep(model, context) {
   });
 
   // Once the kernel has gone, sliders would do nothing, so the page too shows the still.
+  const { kernelChanged } = context.sessionContext;
   const retire = () => {
+    kernelChanged.disconnect(retire);
     const markup = settle();
     explorersOf(notebook).set(view, () => markup);
     for (const cell of cells())
@@ -101,7 +104,10 @@ async function keep(model, context) {
   const explorer = await model.widget_manager.get_model(view);
   if (!explorer.comm_live) return retire();
   explorer.once("comm:close comm_live_update", retire);
+  kernelChanged.connect(retire);
+  const { dirty } = notebook;
   for (const cell of own()) revive(cell, model.get("place"));
+  notebook.dirty = dirty; // the file would be the same as before
   settle();
 }
 
