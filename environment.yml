@@ -18,6 +18,7 @@ dependencies:
   - tqdm
   # for the tests
   - nbval>=0.11
+  - notebook>=7
   - pandas
   - pytest>=8
   - scikit-learn>=1.5

@@ -7,12 +7,16 @@ import sys
 import urllib.request
 from pathlib import Path
 
+import nbformat
 import pytest
 
+from perceptron_lab.views.explorers.base import WIDGET_VIEW
 from tests import jupyter
+from tests.answers import EXERCISES
 from tests.classes import read_rows
 
 ROOT = Path(__file__).parent.parent
+COLAB = ["ipykernel==6.17.1", "ipython==7.34.0", "ipywidgets==7.7.1"]
 
 
 def call(*command, cwd=ROOT):
@@ -44,7 +48,7 @@ def test_start_check_and_grade(route, tmp_path):
     shutil.rmtree(source, ignore_errors=True)
     command = scripts / "perceptron-lab"
 
-    with jupyter.server(home / "leçons", [command]) as server:
+    with jupyter.server(home / "leçons", [command, "start"]) as server:
         address = f"{server['url']}api/contents?token={server['token']}"
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as reply:
             assert len(json.load(reply)["content"]) == 6
@@ -55,3 +59,23 @@ def test_start_check_and_grade(route, tmp_path):
     assert (row["student"], row["total"]) == ("Zoë Ñ", "61")
     without_numba = "from perceptron_lab import *; print(train(*datasets.noisy(3000)).n_epochs)"
     assert call(scripts / "python", "-c", without_numba, cwd=home).strip() == "1000"
+
+
+@pytest.mark.installs
+def test_the_solved_lessons_run_on_colabs_versions(tmp_path):
+    call(sys.executable, "-m", "venv", tmp_path / "env")
+    scripts = tmp_path / "env" / ("Scripts" if sys.platform == "win32" else "bin")
+    pip = [scripts / "python", "-m", "pip"]
+    call(*pip, "install", "--no-compile", *COLAB)
+    call(*pip, "install", "--no-compile", ROOT)
+    assert set(COLAB) <= set(call(*pip, "freeze").split())
+    call(scripts / "perceptron-lab", "solutions", solved := tmp_path / "solved", cwd=tmp_path)
+    paths, outputs = sorted(solved.iterdir()), []
+    call(scripts / "jupyter", "execute", "--inplace", *paths, cwd=solved)
+    for path in paths:
+        outputs += [o for cell in nbformat.read(path, 4).cells for o in cell.get("outputs", ())]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    shown = [output.data for output in outputs if "data" in output]
+    assert sum(data["text/plain"].startswith("✓") for data in shown) == len(EXERCISES)
+    explorers = [data for data in shown if data["text/plain"].startswith("<Explorer")]
+    assert explorers and all({"image/png", WIDGET_VIEW} <= set(data) for data in explorers)
