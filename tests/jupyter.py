@@ -1,4 +1,4 @@
-"""Drive real JupyterLab, launched by `perceptron-lab start`, in Chromium."""
+"""Drive real JupyterLab or Notebook 7 in Chromium."""
 
 import contextlib
 import json
@@ -22,8 +22,8 @@ def chromium():
 
 
 @contextlib.contextmanager
-def server(folder, command=(sys.executable, "-m", "perceptron_lab")):
-    """Yields the running server's details, as Jupyter records them."""
+def server(folder, command=(sys.executable, "-m", "perceptron_lab", "start")):
+    """Yields the running server's details, as Jupyter records them. It has no terminal."""
     with tempfile.TemporaryDirectory() as private, tempfile.TemporaryFile() as log:
         home = Path(private)
         for name, values in SETTINGS.items():
@@ -31,14 +31,16 @@ def server(folder, command=(sys.executable, "-m", "perceptron_lab")):
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(values))
         env = os.environ | {
+            "JUPYTER_DATA_DIR": str(home / "data"),
             "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
             "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
             "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
         }
         options = ["--no-browser", "--allow-root", "--LabApp.expose_app_in_browser=True"]
+        options.append("--JupyterNotebookApp.expose_app_in_browser=True")
         options.append("--LabApp.extension_manager=readonly")
         process = subprocess.Popen(
-            [*command, "start", str(folder), *options], env=env, stdout=log, stderr=log, cwd=home
+            [*command, str(folder), *options], env=env, stdout=log, stderr=log, cwd=home
         )
         try:
             deadline = time.monotonic() + 120
@@ -50,7 +52,8 @@ def server(folder, command=(sys.executable, "-m", "perceptron_lab")):
             time.sleep(0.5)
             details = json.loads(next(home.glob("runtime/jpserver-*.json")).read_text())
             opened = "".join(page.read_text() for page in home.glob("runtime/*-open.html"))
-            yield details | {"opened": opened}
+            log.seek(0)
+            yield details | {"opened": opened, "printed": log.read().decode()}
         finally:
             process.terminate()
             process.wait(60)
@@ -69,21 +72,42 @@ def browser():
 class Lab:
     """One notebook, open in a tab of its own."""
 
-    def __init__(self, browser, details, notebook, width=1200, height=900, scale=1):
+    def __init__(self, browser, details, notebook, width=1200, height=900, scale=1, app="lab"):
         size = {"width": width, "height": height}
         self.page = browser.new_page(viewport=size, device_scale_factor=scale)
         self.errors, self.requests = [], []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
-        workspace = f"w{time.monotonic_ns()}"
-        address = f"{details['url']}lab/workspaces/{workspace}/tree/{notebook}"
-        self.page.goto(f"{address}?token={details['token']}")
+        self.page.on("dialog", lambda dialog: dialog.accept())  # "Leave without saving?"
+        route = f"lab/workspaces/w{time.monotonic_ns()}/tree" if app == "lab" else "notebooks"
+        self.address = f"{details['url']}{route}/{notebook}?token={details['token']}"
+        self.load()
+
+    def load(self):
+        self.page.goto(self.address)
+        self.wait_for_kernel()
+        self.page.evaluate("jupyterapp.shell.collapseLeft()")
+
+    def wait_for_kernel(self):
         self.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
             " === 'idle'",
             timeout=90_000,
         )
-        self.page.evaluate("jupyterapp.shell.collapseLeft()")
+
+    def restart(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        self.wait_for_kernel()
+
+    def save(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+
+    def cell_id(self):
+        """The id of the cell that has the focus itself, and not in one of its controls."""
+        return self.page.evaluate(
+            "jupyterapp.shell.currentWidget.content.widgets"
+            ".find(cell => cell.node === document.activeElement)?.model.id"
+        )
 
     def command(self, name, **arguments):
         self.page.evaluate(
@@ -95,7 +119,7 @@ class Lab:
         self.page.wait_for_function(
             "document.querySelectorAll('.pl-canvas [role=img]').length ==="
             " jupyterapp.shell.currentWidget.model.toJSON().cells.flatMap(c => c.outputs ?? [])"
-            ".filter(o => o.data?.['image/png']).length"
+            ".filter(o => /^<Explorer/.test(o.data?.['text/plain'])).length"
         )
 
     def evaluate(self, expression):
@@ -132,6 +156,12 @@ class Lab:
     def close(self):
         self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
         self.page.close()
+
+
+def nudge(picture, slider, presses):
+    handle = picture.get_by_role("slider", name=slider, exact=True)
+    for _ in range(abs(presses)):
+        handle.press("ArrowRight" if presses > 0 else "ArrowLeft")
 
 
 def centre(locator):

@@ -1,13 +1,13 @@
 """Every lesson in real JupyterLab."""
 
 import re
-from pathlib import Path
+from itertools import pairwise
 
 import pytest
 
-from perceptron_lab.course.lab import lesson_files
+from perceptron_lab.course.catalogue import lesson_files
 from tests import jupyter
-from tests.jupyter import Lab, centre
+from tests.jupyter import Lab, centre, nudge
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 expect.set_options(timeout=20_000)
@@ -46,16 +46,30 @@ def open_lesson(setting):
         lab.close()
 
 
-def nudge(picture, slider, presses):
-    handle = picture.get_by_role("slider", name=slider, exact=True)
-    for _ in range(abs(presses)):
-        handle.press("ArrowRight" if presses > 0 else "ArrowLeft")
-
-
 def test_start_opens_lesson_one_on_loopback_with_a_token(setting):
     server = setting[1]
     assert server["hostname"] in ("localhost", "127.0.0.1") and len(server["token"]) >= 32
     assert "tree/01_model.ipynb" in server["opened"]
+    assert f"{server['url']}lab/tree/01_model.ipynb?token=" in server["printed"]
+
+
+def test_check_works_in_the_terminal(setting):
+    lab = Lab(*setting, "01_model.ipynb")
+    lab.page.get_by_role("menuitem", name="File").click()
+    lab.page.get_by_text("New", exact=True).click()
+    lab.page.locator(".lm-Menu-itemLabel", has_text="Terminal").first.click()
+    lab.page.locator(".xterm-screen").click()
+    lab.page.wait_for_function(
+        "jupyterapp.shell.currentWidget.content.session.connectionStatus === 'connected'"
+    )
+    lab.page.evaluate(
+        "window.said = ''; jupyterapp.shell.currentWidget.content.session.messageReceived"
+        ".connect((_, message) => { said += message.content.join('') })"
+    )
+    lab.page.keyboard.type("perceptron-lab check 01_model.ipynb; echo exit $?\n")
+    lab.page.wait_for_function(r"/exit \d/.test(said)", timeout=60_000)
+    assert "0 of 5 exercises passed" in lab.page.evaluate("said")
+    lab.page.close()
 
 
 def test_model(open_lesson):
@@ -151,16 +165,20 @@ def test_real_data(open_lesson):
     expect(pixels).to_contain_text("Update 49:")
 
 
-def test_keys_stay_in_the_picture_and_saved_work_keeps_its_pictures(open_lesson, setting):
+def test_keys_stay_in_the_picture_until_escape_or_tab(open_lesson):
     lab = open_lesson(1)
     neuron = lab.picture("truth table")
+    cells = lab.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
+    own, after = next(pair for pair in pairwise(cells) if "explore.neuron" in pair[0]["source"])
     neuron.locator("[data-panel]").first.click()
-    for key in ("r", "d", "d", "Control+s"):
+    for key in ("r", "d", "d", "Escape"):
         lab.page.keyboard.press(key)
-    lab.page.wait_for_function("!jupyterapp.shell.currentWidget.model.dirty")
     expect(neuron).to_be_visible()
-    saved = Path(setting[1]["root_dir"], "01_model.ipynb").read_text(encoding="utf-8")
-    assert saved.count('"image/png": "') == 2 and "widget-view" not in saved
+    assert lab.cell_id() == own["id"]
+    neuron.get_by_role("slider", name="input row").press("Tab")
+    assert lab.cell_id() is None
+    neuron.get_by_role("button", name="Reset").press("Tab")
+    assert lab.cell_id() == after["id"]
 
 
 def test_showing_an_explorer_keeps_the_values_that_it_was_given(open_lesson):
