@@ -1,6 +1,7 @@
 """The commands work from a clean environment, away from the checkout."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -74,7 +75,7 @@ def test_the_solved_lessons_run_on_colabs_versions(tmp_path):
     call(scripts / "jupyter", "execute", "--inplace", *paths, cwd=solved)
     for path in paths:
         outputs += [o for cell in nbformat.read(path, 4).cells for o in cell.get("outputs", ())]
-    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    assert not re.search("Warning|Error", "".join(output.get("text", "") for output in outputs))
     shown = [output.data for output in outputs if "data" in output]
     assert sum(data["text/plain"].startswith("✓") for data in shown) == len(EXERCISES)
     explorers = [data for data in shown if data["text/plain"].startswith("<Explorer")]

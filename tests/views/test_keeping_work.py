@@ -56,6 +56,7 @@ def test_work_returns_in_the_same_kernel_and_in_a_new_one(name, run_cell):
     left, saved = first.canvas.markup, {first.canvas.place["name"]: first.canvas.work}
     run_cell("a")
     assert make().canvas.markup == left != start
+    assert set(first._repr_mimebundle_()[0]) == {"text/plain", "image/png"}
     cells._cells.clear()
     run_cell("a", saved)
     again = make()

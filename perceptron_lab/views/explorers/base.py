@@ -5,7 +5,7 @@ import hashlib
 import json
 import threading
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import ipywidgets
 import traitlets
@@ -113,6 +113,7 @@ class Explorer(ipywidgets.VBox):
         for widget in [*self.links, *_parts(self)]:
             widget.unobserve_all()
             ipywidgets.Widget.close(widget)
+        vars(self).pop("_repr_mimebundle_", None)  # blanked by ipywidgets; the still can be shown
 
     def _fingerprint(self) -> str:
         """The same for any explorer of this kind that starts on this data, with these values."""
@@ -160,11 +161,13 @@ class Explorer(ipywidgets.VBox):
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The widget, and a still for any reader that cannot show widgets."""
+        still, about = Picture(self.scene)._repr_mimebundle_()
+        if self.comm is None:
+            return still, about
         if running_cell() is self._cell:
             self.canvas.place = self.canvas.place | {"output": self._cell.n_shown}
             self._cell.n_shown += 1
-        still, about = Picture(self.scene)._repr_mimebundle_()
-        widget, for_colab = self.canvas._repr_mimebundle_()
+        widget, for_colab = cast(Any, self.canvas._repr_mimebundle_())
         view = widget[WIDGET_VIEW] | {"model_id": self.model_id}
         return still | {"text/plain": repr(self), WIDGET_VIEW: view}, about | for_colab
 
