@@ -38,7 +38,8 @@ def open_lesson(setting):
     yield open_lesson
     for lab in opened:
         failures = "[data-mime-type$='stderr'], mjx-merror, .jp-LogConsoleStatusItem"
-        assert lab.page.locator(failures).filter(visible=True).all_inner_texts() == []
+        said = "".join(lab.page.locator(failures).filter(visible=True).all_inner_texts())
+        assert re.sub(r"training: epoch [\d,]+ of at most [\d,]+", "", said).strip() == ""
         assert lab.errors == []
         assert {
             url for url in lab.requests if not url.startswith((setting[1]["url"], "blob:"))

@@ -113,7 +113,9 @@ class Explorer(ipywidgets.VBox):
         for widget in [*self.links, *_parts(self)]:
             widget.unobserve_all()
             ipywidgets.Widget.close(widget)
-        vars(self).pop("_repr_mimebundle_", None)  # blanked by ipywidgets; the still can be shown
+        self.__dict__.pop(
+            "_repr_mimebundle_", None
+        )  # blanked by ipywidgets; the still can be shown
 
     def _fingerprint(self) -> str:
         """The same for any explorer of this kind that starts on this data, with these values."""
