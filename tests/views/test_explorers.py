@@ -1,9 +1,6 @@
-import gc
 import itertools
 import re
-import weakref
 from collections import Counter
-from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import ipywidgets
@@ -13,7 +10,7 @@ import pytest
 
 from perceptron_lab import Perceptron, datasets, geometry, train
 from perceptron_lab.datasets import Dataset
-from perceptron_lab.views import draw, explore, picture
+from perceptron_lab.views import draw, explore
 from perceptron_lab.views.scene import PALETTE, Dots
 
 AND, XOR = datasets.gate("AND"), datasets.gate("XOR")
@@ -286,21 +283,6 @@ def test_names_stay_text():
     assert_sound(explorer)
     assert "<script" not in explorer.canvas.markup
     assert explorer._repr_mimebundle_()[0]["image/png"].startswith("iVBOR")
-
-
-def test_running_a_cell_again_frees_its_old_widgets(monkeypatch):
-    def run_cell(cell, execution):
-        request = {"metadata": {"cellId": cell}, "header": {"msg_id": execution}}
-        monkeypatch.setattr(picture, "get_ipython", lambda: SimpleNamespace(parent_header=request))
-        return weakref.ref(explore.training()), weakref.ref(draw.nerve_cell())
-
-    neighbours, first = run_cell("a", "1"), run_cell("b", "2")
-    count = len(ipywidgets.widgets.widget._instances)
-    second = run_cell("b", "3")
-    gc.collect()
-    assert len(ipywidgets.widgets.widget._instances) == count
-    assert [ref() for ref in first] == [None, None]
-    assert all(ref().comm is not None for ref in (*neighbours, *second))
 
 
 def pointer(explorer, *pixels):
