@@ -4,3 +4,8 @@ A picture is a `scene.Scene` in data coordinates. `layout` turns it into shapes 
 which `svg` paints for the browser and `static` paints with matplotlib. `cells` and
 `saving.js` keep what a learner builds in an explorer.
 """
+
+METADATA_KEY = "perceptron_lab"  # `saving.js` writes a cell's work there
+
+# For running a saved notebook with no kernel, as the grader does: the work in the cell at hand.
+stored_work: dict[str, str] = {}

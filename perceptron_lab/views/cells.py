@@ -5,7 +5,7 @@ from typing import Any
 
 from IPython import get_ipython
 
-METADATA_KEY = "perceptron_lab"  # `saving.js` writes a cell's work there
+from .. import views
 
 
 @dataclass
@@ -43,12 +43,12 @@ def running_cell() -> Cell:
     kernel = getattr(get_ipython(), "kernel", None)
     request = (kernel.get_parent() if kernel else None) or {}
     if not (code := request.get("content", {}).get("code")):
-        return Cell()
+        return Cell(work=views.stored_work)
     metadata, request_id = request.get("metadata") or {}, request["header"]["msg_id"]
     cell_id = metadata.get("cellId", "")
     cell = _cells.get(cell_id or code, Cell())
     if cell.request != request_id:
-        saved = metadata.get(METADATA_KEY)  # JupyterLab sends a cell's metadata with its code
+        saved = metadata.get(views.METADATA_KEY)  # JupyterLab sends it with the cell's code
         work = (saved if isinstance(saved, dict) else {}) | cell.finish()
         cell = _cells[cell_id or code] = Cell(cell_id, request_id, work)
     return cell

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...course.catalogue import catalogue, text_of, tidy
+from ...views import METADATA_KEY
 from .files import digest
 
 MOST_CELLS = 5_000
@@ -21,6 +22,7 @@ class Cell:
     is_code: bool
     is_own: bool  # the student added or changed it
     pictures: str = ""  # a digest of those pasted into it, or drawn by it
+    work: str = "{}"  # what was built in its explorers, as JSON
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,10 @@ def read_notebook(content: bytes) -> Notebook:
 
 def _cell(cell: dict[str, Any]) -> Cell:
     text, is_code = _as_typed(text_of(cell)), cell.get("cell_type") == "code"
+    built = (cell.get("metadata") or {}).get(METADATA_KEY)
+    work = json.dumps(built) if isinstance(built, dict) else "{}"
     if catalogue().has(tidy(text)):
-        return Cell(tidy(text), is_code, is_own=False)
+        return Cell(tidy(text), is_code, is_own=False, work=work)
     bundles = [output.get("data", {}) for output in cell.get("outputs") or ()]
     bundles += (cell.get("attachments") or {}).values()
     pictures = [str(data) for b in bundles for kind, data in b.items() if kind.startswith("image/")]
@@ -85,7 +89,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
         pictures += INLINE_PICTURE.findall(text)
         text = INLINE_PICTURE.sub("attachment:", text)
     drawn = digest(_as_typed("".join(pictures)).encode()) if pictures else ""
-    return Cell(text, is_code, bool(text.strip()), drawn)
+    return Cell(text, is_code, bool(text.strip()), drawn, work)
 
 
 def _as_typed(text: str) -> str:

@@ -54,7 +54,8 @@ def run_notebook(
     own = "\n".join(cell.text for cell in code if cell.is_own)
     job = {
         "cells": [
-            (n, c.text, catalogue().demonstrations.get(c.text)) for n, c in enumerate(code, 1)
+            (n, c.text, catalogue().demonstrations.get(c.text), c.work)
+            for n, c in enumerate(code, 1)
         ],
         "requests": [key.request() for key in keys],
         "files": modules(beside, file, own),

@@ -9,6 +9,7 @@ import codeop
 import dis
 import functools
 import inspect
+import json
 import linecache
 import re
 import sys
@@ -17,6 +18,7 @@ from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
 
+from ... import views
 from ...exercises.attempt import Report, describe
 from ...exercises.judge import Result, Status
 
@@ -72,6 +74,7 @@ class Cell:
     number: int
     source: str
     variables: list[str] | None  # those that it sets, if it is a lesson's demonstration
+    work: str = "{}"  # what the student built in its explorers
     statements: list[tuple[ast.stmt, CodeType]] = field(default_factory=list)
     error: Report | None = None  # why there are no more statements
 
@@ -140,7 +143,7 @@ def run_cells(
     """
     excused: tuple[type[BaseException], ...] = SURROUNDINGS
     for cell in cells:
-        astray = False
+        astray, views.stored_work = False, json.loads(cell.work)
         for node, code in cell.statements:
             if not may_start(f"cell {cell.number}, line {node.lineno}, at {node.col_offset}"):
                 astray, excused = True, (*SURROUNDINGS, NameError)

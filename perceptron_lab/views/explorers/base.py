@@ -113,9 +113,7 @@ class Explorer(ipywidgets.VBox):
         for widget in [*self.links, *_parts(self)]:
             widget.unobserve_all()
             ipywidgets.Widget.close(widget)
-        self.__dict__.pop(
-            "_repr_mimebundle_", None
-        )  # blanked by ipywidgets; the still can be shown
+        vars(self).pop("_repr_mimebundle_", None)  # ipywidgets blanks it, but there is the still
 
     def _fingerprint(self) -> str:
         """The same for any explorer of this kind that starts on this data, with these values."""

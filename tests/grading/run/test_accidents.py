@@ -7,6 +7,7 @@ import pytest
 
 from perceptron_lab.exercises.keys import PRACTICE_SEED, make_key
 from perceptron_lab.exercises.plain import unpack
+from perceptron_lab.views import explore
 from tests.answers import EXERCISES
 from tests.classes import code, grade, notebook, run, write_files
 
@@ -338,3 +339,14 @@ def test_a_notebook_that_cannot_be_run_to_its_end_is_blank(tmp_path):
     files = {"a.ipynb": notebook(scratch="import os\n" + "os._exit(0)\n" * 40)}
     graded = grade(write_files(tmp_path / "in", files | {"b.ipynb": notebook()}), tmp_path / "out")
     assert graded.totals == {"a": "", "b": "8"} and "stopped over 30 times" in graded.said
+
+
+def test_an_answer_may_read_what_was_built_in_an_explorer(tmp_path, each_sandbox):
+    explorer = explore.neuron("AND")
+    explorer.controls["b"].value = 1
+    data = answer("return w @ x + b * neuron.model.bias")
+    cell = next(cell for cell in data["cells"] if "explore.neuron" in cell["source"])
+    cell["metadata"] = {"perceptron_lab": {explorer.canvas.place["name"]: explorer.canvas.work}}
+    files = {"a.ipynb": data, "b.ipynb": answer("return w @ x + b * neuron.model.bias")}
+    graded = grade(write_files(tmp_path / "in", files), tmp_path / "out", *each_sandbox)
+    assert graded.totals == {"a": "8", "b": "7"}
