@@ -13,6 +13,7 @@ MACHINERY = {f"{__package__}.{name}" for name in ("watch", "attempt", "plain")}
 # Importing, drawing and compiling are slow without being loops, so little of their time counts.
 SLOW = ("importlib._bootstrap:_find_and_load", "matplotlib.", "numba.", "perceptron_lab.views.")
 SLOW_SHARE = 0.05
+cpu_time = getattr(time, "thread_time", time.process_time)  # WebAssembly has no threads
 
 
 class Stop(BaseException):
@@ -37,7 +38,7 @@ class Watch:
         self.stopped_at: tuple[str, int] | None = None  # the student's file and line
         self.trusted = False  # set while a stand-in or something slow runs
         self._running = False
-        self._cpu_end = time.thread_time() + seconds
+        self._cpu_end = cpu_time() + seconds
         self._next_look = time.monotonic() + seconds
         self._wall_end = time.monotonic() + patience * seconds
 
@@ -83,13 +84,13 @@ class Watch:
         raise Stop(self)
 
     def _pause(self, slow: FrameType) -> Any:
-        self.trusted, cpu, wall = True, time.thread_time(), time.monotonic()
+        self.trusted, cpu, wall = True, cpu_time(), time.monotonic()
         slow.f_trace_lines = False
 
         def on_return(frame: FrameType, event: str, argument: Any) -> Any:
             if event == "return":
                 self.trusted = False
-                self._cpu_end += (1 - SLOW_SHARE) * (time.thread_time() - cpu)
+                self._cpu_end += (1 - SLOW_SHARE) * (cpu_time() - cpu)
                 self._wall_end += (1 - SLOW_SHARE) * (time.monotonic() - wall)
             return on_return
 
@@ -97,7 +98,7 @@ class Watch:
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
         if event in ("line", "opcode") and (now := time.monotonic()) >= self._next_look:
-            left = min(self._cpu_end - time.thread_time(), self._wall_end - now)
+            left = min(self._cpu_end - cpu_time(), self._wall_end - now)
             if left <= 0:
                 own: FrameType | None = frame
                 while own and own.f_globals is not self.namespace:
