@@ -1,11 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint notebooks benchmarks
+.PHONY: lab test lint notebooks benchmarks site
 
 # Options go in ARGS: make lab ARGS="my-folder --port 9000", make test ARGS="-k xor"
 lab: .venv/lab
 	$(BIN)/perceptron-lab start $(ARGS)
+
+site: .venv/site
+	$(BIN)/perceptron-lab site $(or $(DIR),site) $(ARGS)
 
 test: .venv/development
 	$(BIN)/python -m pytest $(ARGS)
@@ -27,6 +30,10 @@ benchmarks: .venv/development
 
 .venv/lab: pyproject.toml .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable '.[fast]'
+	touch $@
+
+.venv/site: pyproject.toml .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --editable '.[site]'
 	touch $@
 
 .venv/development: pyproject.toml .venv/pyvenv.cfg

@@ -47,6 +47,7 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("notebooks", nargs="+", type=Path)
     command("release", "write the notebooks to hand out").add_argument("folder", type=Path)
     command("solutions", "write the notebooks solved").add_argument("folder", type=Path)
+    command("site", "write the course as a website").add_argument("folder", type=Path)
     grade = command("grade", "turn a class's download into grades, feedback and a report")
     grade.add_argument("submissions", type=Path, help="a folder or zip file")
     grade.add_argument("--out", type=Path, required=True, metavar="FOLDER")
@@ -110,6 +111,10 @@ def _run(options: argparse.Namespace, for_jupyter: list[str]) -> int:
         from .grading.report.gradescope import write_autograder
 
         return write_autograder(options.zip, selection, options.allow_unconfined)
+    if options.command == "site":
+        from .course.site.build import write_site
+
+        return write_site(options.folder, selection)
     from .course.handouts import write_handouts
 
     return write_handouts(options.folder, selection.course(), options.command == "solutions")

@@ -87,13 +87,21 @@ def _examples_cell(lesson: int, course: Course) -> Cell:
     return _cell("code", "examples", source) | {"metadata": {"jupyter": {"source_hidden": True}}}
 
 
+def notebooks(course: Course, solved: bool) -> dict[str, dict[str, Any]]:
+    """The course's lessons, by file name."""
+    sources = {lesson: lesson_files()[lesson - 1] for lesson in course.lessons}
+    return {
+        source.name: filled(json.loads(source.read_bytes()), lesson, course, solved)
+        for lesson, source in sources.items()
+    }
+
+
 def write_handouts(folder: Path, course: Course, solved: bool) -> int:
     """Write the course's notebooks, unless that would replace a file that differs."""
-    handouts = {}
-    for lesson in course.lessons:
-        source = lesson_files()[lesson - 1]
-        notebook = filled(json.loads(source.read_bytes()), lesson, course, solved)
-        handouts[folder / source.name] = json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+    handouts = {
+        folder / name: json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+        for name, notebook in notebooks(course, solved).items()
+    }
     for path, content in handouts.items():
         if path.exists() and path.read_bytes() != content:
             raise ValueError(
