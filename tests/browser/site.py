@@ -4,12 +4,15 @@ import contextlib
 import functools
 import gzip
 import http.server
+import json
 import threading
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 PREFIX = "/ada/my%20course/"
+CHUNK = 65536
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 
 
@@ -27,9 +30,9 @@ def _gzipped(data):
 
 
 @contextlib.contextmanager
-def serve(folder, compress=False):
+def serve(folder, compress=False, mbit=None):
     """Yields a host whose `folder` can be changed, to publish another site at the same address."""
-    host = Host(folder)
+    host, link = Host(folder), threading.Lock()
 
     class Handler(http.server.SimpleHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
@@ -52,7 +55,12 @@ def serve(folder, compress=False):
                 self.send_header("Content-Encoding", "gzip")
             self.end_headers()
             with contextlib.suppress(ConnectionError):
-                self.wfile.write(body)
+                for start in range(0, len(body), CHUNK):
+                    chunk = body[start : start + CHUNK]
+                    if mbit:
+                        with link:  # one link for all connections
+                            time.sleep(8e-6 * len(chunk) / mbit)
+                    self.wfile.write(chunk)
 
         def log_message(self, *details):
             pass
@@ -105,7 +113,15 @@ class Learner:
         self.page.keyboard.press("Control+Enter")
         return cell
 
+    def stored(self, path):
+        """A saved file's content, as JSON."""
+        get = "p => jupyterapp.serviceManager.contents.get(p, {content: true})"
+        return json.dumps(self.page.evaluate(get, path)["content"])
+
+    def forget_downloads(self):
+        """As if ten minutes had passed, after which a host's files are asked for again."""
+        self.context.new_cdp_session(self.page).send("Network.clearBrowserCache")
+
     def outside_requests(self):
-        return [
-            url for url in self.requests if not url.startswith((self.host.url, "blob:", "data:"))
-        ]
+        here = (self.host.url.removesuffix(PREFIX) + "/", "blob:", "data:")
+        return [url for url in self.requests if not url.startswith(here)]

@@ -33,9 +33,17 @@ CONFIG = {
     },
     "settingsOverrides": {
         "@jupyterlab/apputils-extension:themes": {"adaptive-theme": True},
+        "@jupyter-notebook/application-extension:top": {"visible": "no"},
+        "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},
     },
 }
-HEAD = b"""<link rel="stylesheet" href="../lesson.css">
+WORKER = """import "./{kernel}";
+import {{ loadPyodide }} from "./python/python.js";
+loadPyodide();
+"""
+HEAD = b"""<link rel="icon" href="../../icon.svg">
+<script src="../early.js"></script>
+<link rel="stylesheet" href="../lesson.css">
 <script type="module" src="../lesson.js"></script>
 </head>"""
 
@@ -81,4 +89,7 @@ def lite_files(notebooks: Mapping[str, dict[str, Any]]) -> Files:
     files = build(contents, CONFIG, ["notebooks", "tree", "edit"])
     files["notebooks/index.html"] = files["notebooks/index.html"].replace(b"</head>", HEAD, 1)
     files["editions.json"] = json.dumps(editions).encode()
-    return files | {name: (BROWSER / name).read_bytes() for name in ("lesson.js", "lesson.css")}
+    (kernel,) = (name for name in files if "/comlink.worker." in name and name.endswith(".js"))
+    files["worker.js"] = WORKER.format(kernel=kernel).encode()
+    own_files = ("early.js", "lesson.js", "lesson.css")
+    return files | {name: (BROWSER / name).read_bytes() for name in own_files}

@@ -1,12 +1,14 @@
 """Markdown with formulas, as HTML that runs nothing and fetches nothing."""
 
 import html
+import itertools
 import re
 from collections.abc import Collection
 from typing import Any
+from xml.etree import ElementTree
 
 import nh3
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -22,13 +24,34 @@ TAGS = nh3.ALLOWED_TAGS | set(MATHML)
 ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {tag: set(MATHML_ATTRIBUTES) for tag in MATHML}
 
 
+RELATIONS = set("=<>≤≥≈←⟹")
+
+
 def _formula(latex: str, options: dict[str, Any]) -> str:
-    # Browsers stretch a bracket to the tallest thing in its row. TeX does so only when asked.
+    """Browsers never break MathML, so a formula is cut into pieces before each of its relations."""
     try:
-        mathml = convert(latex, display="block" if options["display_mode"] else "inline")
+        root = convert_to_element(latex)
     except Exception:  # the converter's errors have no common base
         return f"<code>{html.escape(latex)}</code>"
-    return re.sub(r'<mo fence="false"', '<mo lspace="0" rspace="0" fence="false"', mathml)
+    for element in root.iter():
+        element.text = html.unescape(element.text or "")
+    for row in root.iter("mrow"):
+        _space_as_tex(row)
+    is_display = options["display_mode"]
+    pieces = [ElementTree.Element("math", displaystyle=str(is_display).lower())]
+    for part in root[0]:
+        if is_display and (part.text in RELATIONS or part.get("width") == "2em"):
+            pieces.append(ElementTree.Element("math", pieces[0].attrib))
+        pieces[-1].append(part)
+    return "<wbr>".join(ElementTree.tostring(piece, "unicode") for piece in pieces)
+
+
+def _space_as_tex(row: ElementTree.Element) -> None:
+    """Close up a minus that is a sign, and the bars of a norm."""
+    for before, part in itertools.pairwise(row):
+        is_sign = part.text in ("−", "+") and before.text in RELATIONS | set("(,[")
+        if is_sign or part.text in ("‖", "|", "/", "."):
+            part.attrib |= {"lspace": "0", "rspace": "0"}
 
 
 MARKDOWN = (
@@ -51,7 +74,8 @@ def prose(text: str, lessons: Collection[str] = ()) -> Markup:
         return None if attribute == "src" else value
 
     rendered = MARKDOWN.render(text)
-    return Markup(nh3.clean(rendered, TAGS, attributes=ATTRIBUTES, attribute_filter=kept))
+    options: dict[str, Any] = {"attribute_filter": kept, "allowed_classes": {"div": {"math"}}}
+    return Markup(nh3.clean(rendered, TAGS, attributes=ATTRIBUTES, **options))
 
 
 def code(source: str) -> Markup:

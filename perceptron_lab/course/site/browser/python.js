@@ -12,7 +12,7 @@ from perceptron_lab.views import draw, explore
 `;
 
 /** `sizes` maps each file's path to its length. `read(path)` is called when one is first read. */
-export async function start(sizes, read, options) {
+export async function start(sizes, read, indexURL, variables = {}) {
   const fsInit = (FS) => {
     for (const [path, usedBytes] of Object.entries(sizes)) {
       FS.mkdirTree(path.slice(0, path.lastIndexOf("/")));
@@ -29,8 +29,8 @@ export async function start(sizes, read, options) {
       Object.defineProperty(node, "contents", { get, set: (bytes) => (contents = bytes) });
     }
   };
-  const env = { PYTHONPATH: "/lib/python3.14" }; // the standard library is a folder, not a zip
-  const pyodide = await loadInterpreter({ ...options, packages: [], createPyodideModule, fsInit, env });
+  const env = { PYTHONPATH: "/lib/python3.14", ...variables }; // the library is not in its zip
+  const pyodide = await loadInterpreter({ indexURL, createPyodideModule, fsInit, env });
   pyodide.runPython(PREPARE, { globals: pyodide.toPy({}) });
   return pyodide;
 }
@@ -44,7 +44,7 @@ function fetchNow(name) {
   return new Uint8Array(request.response);
 }
 
-export async function loadPyodide(options) {
+async function load() {
   const response = await fetch(new URL("start.bin", import.meta.url), { cache: "no-cache" });
   const stream = response.body.pipeThrough(new DecompressionStream("gzip"));
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
@@ -55,5 +55,14 @@ export async function loadPyodide(options) {
     const [part, offset] = places[path];
     return (parts[part] ??= fetchNow(part)).subarray(offset, offset + sizes[path]);
   };
-  return start(sizes, read, options);
+  return start(sizes, read, new URL(".", import.meta.url).href);
+}
+
+let loading;
+/** The kernel may find Python loading already: see early.js. */
+export async function loadPyodide({ stdout, stderr } = {}) {
+  const pyodide = await (loading ??= load());
+  if (stdout) pyodide.setStdout({ batched: stdout });
+  if (stderr) pyodide.setStderr({ batched: stderr });
+  return pyodide;
 }

@@ -5,7 +5,8 @@ import { start } from "./python.js";
 const { sizes, cells } = JSON.parse(Deno.readTextFileSync("job.json"));
 const wasRead = new Set();
 const read = (path) => (wasRead.add(path), Deno.readFileSync(`root${path}`));
-const pyodide = await start(sizes, read, { indexURL: import.meta.dirname });
+// Bytecode is smaller with no column numbers.
+const pyodide = await start(sizes, read, import.meta.dirname, { PYTHONNODEBUGRANGES: "1" });
 
 const kernel = pyodide.pyimport("pyodide_kernel").kernel_instance;
 kernel._parent_header = pyodide.toPy({ header: { msg_id: "" }, metadata: {} });
