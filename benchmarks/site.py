@@ -2,8 +2,8 @@
 
     python -m benchmarks.site [--repeats 5] [--keep FOLDER] [--mbit 20]
 
-The plain build is JupyterLab's page, with stock Pyodide and whole wheels in its lock file, so that it
-too needs no install cell and no outside request. Run All is pressed for it as soon as it can be.
+The plain build is JupyterLab's page, with stock Pyodide and whole wheels in its lock file, so that
+it too needs no install cell and no outside request. Run All is pressed for it as soon as it can be.
 Both are served gzipped from loopback, to a browser profile that has never seen them.
 """
 

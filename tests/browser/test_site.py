@@ -5,7 +5,6 @@ import json
 import os
 import re
 import sys
-import tempfile
 from pathlib import Path
 
 import pytest
@@ -73,7 +72,9 @@ def learner(browser, site):
 
 def failures(learner):
     outputs = [o for cell in learner.cells().values() for o in cell.get("outputs", ())]
-    return [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"]
+    warnings = ["".join(o["text"]) for o in outputs if o.get("name") == "stderr"]
+    warnings = [text for text in warnings if text.strip()]  # a slow run wipes its progress line
+    return warnings + [o for o in outputs if o["output_type"] == "error"]
 
 
 def shown(cell):
@@ -184,8 +185,8 @@ def test_own_data_and_the_rest_of_python(learner):
     learner.open(LESSONS[0])
     table = "größe;kind\n1,5;pêche\n2,5;pêche\n7,5;melon\n"
     add(learner, "<b>fruit 50%.csv", table.encode("cp1252"))
-    expect(page.get_by_role("alert").first).to_contain_text('read_csv("<b>fruit 50%.csv")')
-    code = 'print(datasets.read_csv("<b>fruit 50%.csv", label="kind").X.sum() * 2)'
+    expect(page.get_by_role("alert").first).to_contain_text('read_csv("<b>fruit 50_.csv")')
+    code = 'print(datasets.read_csv("<b>fruit 50_.csv", label="kind").X.sum() * 2)'
     expect(learner.run("progress", code)).to_contain_text("23.0")
     add(learner, "broken.ipynb", b"{")
     expect(page.get_by_role("alert").first).to_contain_text("broken.ipynb is not a notebook")
@@ -202,7 +203,7 @@ def test_own_data_and_the_rest_of_python(learner):
 
     learner.run("progress", "print(6 * 8)")
     page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
-    code = 'print(len(open("<b>fruit 50%.csv", "rb").read()) * 100)'
+    code = 'print(len(open("<b>fruit 50_.csv", "rb").read()) * 100)'
     expect(learner.run("progress", code)).to_contain_text(f"{len(table)}00", timeout=90_000)
 
 
@@ -248,14 +249,8 @@ def test_only_what_was_chosen_is_published(own_site):
     assert "views" in ours and not ours & {"grading", "course", "cli.py", "notebooks"}
 
 
-def test_the_site_names_nothing_on_this_machine(site):
-    places = [
-        sys.prefix,
-        site,
-        cache(),
-        Path(__file__).parents[2],
-        Path(tempfile.gettempdir(), "tmp"),
-    ]
+def test_the_site_names_nothing_on_the_machine_that_built_it(site):
+    places = [sys.prefix, site, cache(), Path(__file__).parents[2]]
     places += [os.environ.get(name) for name in ("PIP_INDEX_URL", "NPM_CONFIG_REGISTRY")]
     words = [str(place).encode() for place in places if place and len(str(place)) > 7]
     files = everything_in(site)

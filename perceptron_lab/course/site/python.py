@@ -69,7 +69,7 @@ def kernel_wheels() -> list[Path]:
 def _libraries() -> Files:
     wheels = [*sorted((runtime() / "wheels").glob("*.whl")), *kernel_wheels()]
     places = {runtime() / "pyodide/python_stdlib.zip": STANDARD} | dict.fromkeys(wheels, INSTALLED)
-    files = {}
+    files: Files = {}
     for path, place in places.items():
         with zipfile.ZipFile(path) as archive:
             names = [n for n in archive.namelist() if not n.endswith("/") and not UNUSED.match(n)]

@@ -45,20 +45,23 @@ const { context, sessionContext } = panel;
 await context.ready;
 
 // Saving. A lesson that was only looked at is not saved, so it follows the published one.
-let touched = false, timer, saving = Promise.resolve();
+let touched = false, edited = false, timer = null, saving = Promise.resolve();
 function save() {
   clearTimeout(timer);
-  saving = saving.then(() => context.save()).then(
-    () => status("Saved."),
+  timer = null;
+  const mine = (saving = saving.then(() => context.save()).then(
+    () => timer || mine !== saving || status("Saved."),
     () => status("NOT SAVED. Download a copy."),
-  );
-  return saving;
+  ));
+  return mine;
 }
 function changed() {
   if (!touched) return queueMicrotask(() => (context.model.dirty = false));
-  clearTimeout(timer);
-  timer = setTimeout(save, 500);
+  edited = true;
+  status("Saving…");
+  timer ??= setTimeout(save, 500);
 }
+document.addEventListener("visibilitychange", () => timer && save());
 for (const type of ["keydown", "pointerup", "input", "drop"]) {
   addEventListener(type, (event) => (touched ||= !bar.contains(event.target)), true);
 }
@@ -99,24 +102,28 @@ async function replaceLesson(content) {
   location.reload();
 }
 
+const title = ({ cells }) => [cells[0]?.source].flat().join("").split("\n")[0];
+
 async function add(files) {
   const said = [];
   for (const file of files) {
-    const path = context.path.replace(/[^/]*$/, () => file.name);
+    const name = file.name.replace(/[%:]/g, "_"); // JupyterLite reads these as an escape and a drive
+    const path = context.path.replace(/[^/]*$/, () => name);
     let model = { type: "file", format: "base64" };
     if (file.name.endsWith(".ipynb")) {
       const content = await file.text().then(JSON.parse).catch(() => null);
       if (!Array.isArray(content?.cells)) throw new Error(`${file.name} is not a notebook.`);
-      if (content.cells[0]?.source?.toString() === context.model.toJSON().cells[0]?.source.toString()
-        || path === context.path) return replaceLesson(content);
+      // Browsers rename a second download, so the lesson is also known by its first line.
+      const isThisLesson = title(content) === title(context.model.toJSON());
+      if (isThisLesson || path === context.path) return replaceLesson(content);
       model = { type: "notebook", format: "json", content };
     } else {
       const bytes = new Uint8Array(await file.arrayBuffer());
       model.content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
     }
     const spare = await put(path, model);
-    said.push(`Added ${file.name}.`, spare ? `The old one is kept as “${spare}”.` : "");
-    if (/\.(csv|tsv|txt)$/i.test(path)) said.push(`Read it with datasets.read_csv(${JSON.stringify(file.name)}).`);
+    said.push(`Added ${name}.`, spare ? `The old one is kept as “${spare}”.` : "");
+    if (/\.(csv|tsv|txt)$/i.test(path)) said.push(`Read it with datasets.read_csv(${JSON.stringify(name)}).`);
   }
   note(said.join(" "));
 }
@@ -153,10 +160,10 @@ try {
   for (const cell of [...panel.content.widgets]) {
     if (cell.model?.type !== "code") continue;
     await cell.constructor.execute(cell, sessionContext);
-    status("Running the lesson…");
+    if (!edited) status("Running the lesson…");
   }
 } catch (error) {
   console.info("The first run was cut short.", error); // by a restart, or by running a cell again
 }
-status("Ready.");
+if (!edited) status("Ready.");
 bar.dataset.ready = "true";
