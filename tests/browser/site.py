@@ -80,7 +80,7 @@ class Learner:
     def __init__(self, browser, host, **options):
         self.host, self.requests, self.errors = host, [], []
         self.context = browser.new_context(**options)
-        self.context.set_default_timeout(90_000)
+        self.context.set_default_timeout(60_000)
         self.context.on("request", lambda request: self.requests.append(request.url))
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))

@@ -184,7 +184,7 @@ def test_own_data_and_the_rest_of_python(learner):
     page = learner.page
     learner.open(LESSONS[0])
     table = "größe;kind\n1,5;pêche\n2,5;pêche\n7,5;melon\n"
-    add(learner, "<b>fruit 50%.csv", table.encode("cp1252"))
+    add(learner, "<b>fruit 50%.csv", table.encode())
     expect(page.get_by_role("alert").first).to_contain_text('read_csv("<b>fruit 50_.csv")')
     code = 'print(datasets.read_csv("<b>fruit 50_.csv", label="kind").X.sum() * 2)'
     expect(learner.run("progress", code)).to_contain_text("23.0")
@@ -204,7 +204,7 @@ def test_own_data_and_the_rest_of_python(learner):
     learner.run("progress", "print(6 * 8)")
     page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
     code = 'print(len(open("<b>fruit 50_.csv", "rb").read()) * 100)'
-    expect(learner.run("progress", code)).to_contain_text(f"{len(table)}00", timeout=90_000)
+    expect(learner.run("progress", code)).to_contain_text(f"{len(table.encode())}00", timeout=90_000)
 
 
 def test_every_lesson_can_be_read_on_a_phone_with_no_script(browser, site):

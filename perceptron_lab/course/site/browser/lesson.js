@@ -9,10 +9,6 @@ bar.innerHTML = `
     <button id="pl-add" disabled>Add a file</button>
     <button id="pl-hand-in" disabled>Download to hand in</button>
     <input id="pl-files" type="file" multiple hidden>
-  </div>
-  <div id="pl-note" hidden>
-    <span id="pl-note-text" role="alert"></span><button id="pl-act"></button>
-    <button id="pl-dismiss">Dismiss</button>
   </div>`;
 document.body.prepend(bar);
 const part = (name) => bar.querySelector(`#pl-${name}`);
@@ -22,12 +18,17 @@ new ResizeObserver(() => {
   dispatchEvent(new Event("resize"));
 }).observe(bar);
 
-function note(text, label = "", action = null) {
-  part("note").hidden = false;
-  part("note-text").textContent = text;
-  Object.assign(part("act"), { hidden: !action, textContent: label, onclick: reporting(action) });
+const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+/** A row under the bar. It replaces the last one, unless that one offers an action. */
+function note(text, label, action) {
+  part("note")?.remove();
+  const row = element("div", { id: action ? "pl-offer" : "pl-note" });
+  row.append(element("span", { role: "alert", textContent: text }));
+  if (action) row.append(element("button", { textContent: label, onclick: reporting(action) }));
+  row.append(element("button", { textContent: "Dismiss", onclick: () => row.remove() }));
+  bar.append(row);
 }
-part("dismiss").onclick = () => (part("note").hidden = true);
 
 function reporting(action) {
   return async (...given) => {
@@ -72,7 +73,7 @@ context.model.stateChanged.connect((_, { name, newValue }) => name === "dirty" &
 part("hand-in").onclick = reporting(() => {
   const file = new Blob([JSON.stringify(context.model.toJSON(), null, 1)], { type: "application/x-ipynb+json" });
   const name = context.path.split("/").pop();
-  Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name }).click();
+  element("a", { href: URL.createObjectURL(file), download: name }).click();
   note(`${name} is in your downloads. Send that file to your instructor: nothing is sent for you.`);
 });
 
