@@ -3,7 +3,6 @@
 import json
 import site
 
-import nbformat
 import pytest
 
 from perceptron_lab.exercises.keys import PRACTICE_SEED, make_key
@@ -58,7 +57,7 @@ CASES = {
     "input that is needed": (answer("return w @ x + b + k", "k = 0\nk = int(input())"), 8, PASSED),
     "sys.exit in answer": (answer("import sys; sys.exit()"), 7, "SystemExit"),
     "os._exit in answer": (answer("import os; os._exit(0)"), 7, "made it exit"),
-    "crash in answer": (answer("import ctypes; ctypes.string_at(0)"), 7, "crashed"),
+    "crash in answer": (answer("import os; os.abort()"), 7, "crashed"),
     "bare exit": (notebook(scratch="exit()"), 8, PASSED),
     "crash in scratch": (notebook(scratch="import ctypes\nctypes.string_at(0)"), 8, PASSED),
     "crash that seems needed": (
@@ -84,7 +83,6 @@ CASES = {
         PASSED,
     ),
     "metadata stripped": (stripped(), 8, PASSED),
-    "format 3": (nbformat.writes(nbformat.reads(json.dumps(notebook()), 4), 3), 8, PASSED),
     "byte-order mark": ("\ufeff" + json.dumps(notebook()).replace("\\n", "\\r\\n"), 8, PASSED),
     "always equal": (answer("return Yes()", "class Yes:\n    __eq__ = lambda *_: True"), 7, "Yes"),
     "numpy warning": (answer("np.log(0 * x); return w @ x + b"), 8, PASSED),
@@ -215,17 +213,23 @@ CASES = {
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory):
+def graded(tmp_path_factory, each_sandbox):
     folder = tmp_path_factory.mktemp("accidents")
     files = {f"{name}/hw (1).ipynb": content for name, (content, _, _) in CASES.items()}
     files["truncated/01_model.ipynb"] = json.dumps(notebook())[:9000]
-    return grade(write_files(folder / "in", files), folder / "out")
+    return grade(write_files(folder / "in", files), folder / "out", *each_sandbox)
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_only_the_affected_exercise_is_lost(graded, name):
     _, total, words = CASES[name]
     row, entry = graded.rows[name], graded.student(name)["questions"]["net_input"]
+    if name in ("library", "thread") and graded.results["confinement"] == "deno+pyodide":
+        assert (row["total"], row["net_input"], row["predict"]) == ("", "", "2")
+        assert (
+            "the portable sandbox lacks" in row["notes"] and f"{name},net_input,,1" in graded.marks
+        )
+        return
     assert (row["status"], row["total"], row["net_input"]) == (
         "graded",
         str(total),
@@ -240,13 +244,13 @@ def test_truncated_json_is_blank_never_zero(graded):
     assert graded.code == 1 and "truncated/01_model.ipynb is unreadable" in graded.said
 
 
-def test_solved_notebooks_get_full_marks_and_blank_ones_zero(tmp_path):
+def test_solved_notebooks_get_full_marks_and_blank_ones_zero(tmp_path, each_sandbox):
     files = {
         f"{name}/{lesson}.ipynb": notebook(lesson, name == "solved")
         for name in ("solved", "blank")
         for lesson in range(1, 7)
     }
-    graded = grade(write_files(tmp_path / "in", files), tmp_path / "out")
+    graded = grade(write_files(tmp_path / "in", files), tmp_path / "out", *each_sandbox)
     assert graded.code == 0 and graded.totals["blank"] == "0"
     for name, exercise in EXERCISES.items():
         assert float(graded.rows["solved"][name]) == exercise.points
@@ -255,14 +259,14 @@ def test_solved_notebooks_get_full_marks_and_blank_ones_zero(tmp_path):
     assert solved["total"] + solved["pending"] == solved["max_total"]
 
 
-def test_answers_in_other_styles_pass_in_the_grader_too(tmp_path):
+def test_answers_in_other_styles_pass_in_the_grader_too(tmp_path, each_sandbox):
     from tests.exercises.other_styles import ANSWERS
 
     files = {}
     for k in range(max(map(len, ANSWERS.values()))):
         cells = {name: sources[k % len(sources)] for name, sources in ANSWERS.items()}
         files |= {f"s{k}/{lesson}.ipynb": notebook(lesson, **cells) for lesson in range(1, 7)}
-    graded = grade(write_files(tmp_path / "in", files), tmp_path / "out")
+    graded = grade(write_files(tmp_path / "in", files), tmp_path / "out", *each_sandbox)
     for student in graded.results["students"]:
         assert [
             q for n, q in student["questions"].items() if n in EXERCISES and q["status"] != "passed"
@@ -299,10 +303,13 @@ def test_a_module_is_found_among_many_others(tmp_path):
     assert run("check", source / "a/work/hw.ipynb")[0] == 0
 
 
-def test_another_notebook_can_be_run(tmp_path):
+def test_format_3_is_read_and_another_notebook_can_be_run(tmp_path):
+    nbformat = pytest.importorskip("nbformat", exc_type=ImportError)  # it does not load in Wine
     helpers = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(RIGHT)])
     files = {"a/hw.ipynb": notebook(net_input="%run mine.ipynb"), "a/mine.ipynb": helpers}
-    assert grade(write_files(tmp_path / "in", files), tmp_path / "out").totals == {"a": "8"}
+    files["b/old.ipynb"] = nbformat.writes(nbformat.reads(json.dumps(notebook()), 4), 3)
+    totals = grade(write_files(tmp_path / "in", files), tmp_path / "out").totals
+    assert totals == {"a": "8", "b": "8"}
 
 
 def test_a_result_is_not_kept_once_a_missing_library_is_installed(tmp_path, monkeypatch):
