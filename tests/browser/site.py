@@ -41,6 +41,11 @@ def serve(folder, compress=False, mbit=None):
         def do_GET(self):
             address = urlsplit(self.path).path
             name = unquote(address.removeprefix(PREFIX)) + "index.html" * address.endswith("/")
+            if address.startswith(PREFIX) and (host.folder / name).is_dir():
+                self.send_response(301)
+                self.send_header("Location", self.path.replace(address, f"{address}/", 1))
+                self.send_header("Content-Length", "0")
+                return self.end_headers()
             if not address.startswith(PREFIX) or not (host.folder / name).is_file():
                 host.missing.append(address)
                 return self.send_error(404)

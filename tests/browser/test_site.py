@@ -180,6 +180,15 @@ def test_a_lesson_that_was_only_looked_at_follows_the_published_one(learner, own
     assert "answer-fan_in" in learner.cells()
 
 
+def test_the_menus_and_the_next_lesson_are_in_reach(learner):
+    learner.open(LESSONS[0])
+    learner.page.get_by_role("menuitem", name="Kernel").click(timeout=10_000)
+    learner.page.keyboard.press("Escape")
+    with learner.context.expect_page() as opened:
+        learner.page.locator(f".jp-Cell a[href*='{LESSONS[1]}']").first.click()
+    expect(opened.value.locator(".jp-Notebook h1")).to_contain_text("Geometry", timeout=60_000)
+
+
 def test_own_data_and_the_rest_of_python(learner):
     page = learner.page
     learner.open(LESSONS[0])
@@ -204,7 +213,9 @@ def test_own_data_and_the_rest_of_python(learner):
     learner.run("progress", "print(6 * 8)")
     page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
     code = 'print(len(open("<b>fruit 50_.csv", "rb").read()) * 100)'
-    expect(learner.run("progress", code)).to_contain_text(f"{len(table.encode())}00", timeout=90_000)
+    expect(learner.run("progress", code)).to_contain_text(
+        f"{len(table.encode())}00", timeout=90_000
+    )
 
 
 def test_every_lesson_can_be_read_on_a_phone_with_no_script(browser, site):

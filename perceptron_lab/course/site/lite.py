@@ -16,10 +16,15 @@ from .folder import Files, read_tree, write_tree
 BROWSER = Path(__file__).with_name("browser")
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 EXTENSIONS = (KERNEL, "@jupyter-widgets/jupyterlab-manager", "anywidget")
+APPS = ("notebooks", "tree", "edit")
 KERNEL_SPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 # The kernel installs whichever of these it is not told that it has. python.js brings its own.
 PROVIDED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
+# Each costs time at every start, and no lesson uses it.
+UNUSED = """jupyter-notebook/console jupyterlab/console jupyterlab/celltags jupyterlab/metadataform
+    jupyterlab/mermaid""".split()  # noqa: SIM905
 CONFIG = {
+    "disabledExtensions": [f"@{name}-extension" for name in UNUSED],
     "appName": "Perceptron Lab",
     "appUrl": "./tree",
     "faviconUrl": "./notebooks/favicon.ico",
@@ -41,11 +46,10 @@ WORKER = """import "./{kernel}";
 import {{ loadPyodide }} from "./python/python.js";
 loadPyodide();
 """
-HEAD = b"""<link rel="icon" href="../../icon.svg">
-<script src="../early.js"></script>
+ICON = b'<link rel="icon" href="../../icon.svg">'
+LESSON_HEAD = b"""<script src="../early.js"></script>
 <link rel="stylesheet" href="../lesson.css">
-<script type="module" src="../lesson.js"></script>
-</head>"""
+<script type="module" src="../lesson.js"></script>"""
 
 
 def extension(name: str) -> Path:
@@ -86,8 +90,10 @@ def lite_files(notebooks: Mapping[str, dict[str, Any]]) -> Files:
         editions[name] = hashlib.sha256(sources.encode()).hexdigest()[:12]
         own = {"kernelspec": KERNEL_SPEC, "perceptron_lab_edition": editions[name]}
         contents[name] = json.dumps(notebook | {"metadata": notebook["metadata"] | own}).encode()
-    files = build(contents, CONFIG, ["notebooks", "tree", "edit"])
-    files["notebooks/index.html"] = files["notebooks/index.html"].replace(b"</head>", HEAD, 1)
+    files = build(contents, CONFIG, APPS)
+    for app in APPS:
+        head = ICON + LESSON_HEAD * (app == "notebooks") + b"</head>"
+        files[f"{app}/index.html"] = files[f"{app}/index.html"].replace(b"</head>", head, 1)
     files["editions.json"] = json.dumps(editions).encode()
     (kernel,) = (name for name in files if "/comlink.worker." in name and name.endswith(".js"))
     files["worker.js"] = WORKER.format(kernel=kernel).encode()

@@ -7,8 +7,11 @@ import { loadPyodide as loadInterpreter } from "./pyodide.js";
 const PREPARE = `
 import pyodide_kernel, piplite.piplite
 pyodide_kernel.ipython_shell.Completer.use_jedi = False
+import numpy.random
 from perceptron_lab import check
+from perceptron_lab.exercises.syllabus import bundled_course
 from perceptron_lab.views import draw, explore
+bundled_course()
 `;
 
 /** `sizes` maps each file's path to its length. `read(path)` is called when one is first read. */
