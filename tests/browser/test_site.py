@@ -149,7 +149,7 @@ def test_work_is_checked_kept_and_graded(learner, own_site, tmp_path):
     learner.wait()
     assert text_of(learner.cells()["answer-net_input"]) == ANSWER
     assert ": passed" in shown(learner.cells()["check-net_input"])
-    expect(learner.cell(name).locator(".pl-canvas svg").first).to_be_visible()
+    expect(learner.cell(name).locator(".pl-canvas")).to_contain_text("4 of 4 points right")
 
     handed_in = hand_in(learner, tmp_path / "class/ada")
     graded = grade(tmp_path / "class", tmp_path / "results", "--lessons", "1")
