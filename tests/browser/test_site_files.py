@@ -81,3 +81,9 @@ def test_an_instructors_text_runs_nothing_and_fetches_nothing(text):
 def test_formulas_keep_their_symbols():
     assert "<mi>z</mi><mo>&lt;</mo><mi>γ</mi>" in prose(r"$z < \gamma$")
     assert prose("$$a = b = c$$").count("<math") == 3  # so that it can wrap on a phone
+
+
+@pytest.mark.parametrize("kind, mark", [("aligned", "&"), ("gathered", "")])
+def test_a_formula_keeps_its_lines(kind, mark):
+    page = prose(rf"$$\begin{{{kind}}} a {mark}= b \\ {mark}= c \end{{{kind}}}$$")
+    assert page.count("<mtr>") == 2 and "&amp;" not in page

@@ -29,13 +29,15 @@ RELATIONS = set("=<>≤≥≈←⟹")
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
     """Browsers never break MathML, so a formula is cut into pieces before each of its relations."""
+    # The converter would run the lines of these two environments together.
+    known = latex.replace("{aligned}", "{align*}").replace("{gathered}", "{matrix}")
     try:
-        root = convert_to_element(latex)
+        root = convert_to_element(known)
     except Exception:  # the converter's errors have no common base
         return f"<code>{html.escape(latex)}</code>"
     for element in root.iter():
         element.text = html.unescape(element.text or "")
-    for row in root.iter("mrow"):
+    for row in [*root.iter("mrow"), *root.iter("mtd")]:
         _space_as_tex(row)
     is_display = options["display_mode"]
     pieces = [ElementTree.Element("math", displaystyle=str(is_display).lower())]
