@@ -220,7 +220,7 @@ def test_a_long_run_shows_progress_and_can_be_interrupted(monkeypatch, capsys):
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.7, _thread.interrupt_main).start()
         train(*data, max_epochs=10**9)
-    assert "training" in capsys.readouterr().err
+    assert "training" in "".join(capsys.readouterr())
 
 
 def test_seeds_repeat_and_random_starts_are_small():

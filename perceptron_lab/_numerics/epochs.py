@@ -49,6 +49,7 @@ def run(rule: Rule, X: Floats, y: Ints, start: Floats, plan: Plan) -> History:
     X = X.copy() if X.size <= LARGEST_COPY else X
     history = History(Engine(rule, X, y, plan.rate, plan.tie, bool(plan.fit_bias)), start)
     counts, next_word, line = history.updates_per_epoch, time.monotonic() + QUIET_SECONDS, ""
+    screen = sys.stdout if "IPython" in sys.modules else sys.stderr  # notebooks paint stderr red
     try:
         for _ in (_in_turn if plan.order == "cyclic" else _at_random)(history, plan):
             if np.isnan(history.end).any():
@@ -64,11 +65,11 @@ def run(rule: Rule, X: Floats, y: Ints, start: Floats, plan: Plan) -> History:
                 break
             if time.monotonic() > next_word:
                 line = f"training: epoch {len(counts):,} of at most {plan.max_epochs:,}"
-                print(line, end="\r", file=sys.stderr, flush=True)
+                print(line, end="\r", file=screen, flush=True)
                 next_word = time.monotonic() + 0.2
     finally:
         if line:
-            print(" " * len(line), end="\r", file=sys.stderr)
+            print(" " * len(line), end="\r", file=screen)
     return history
 
 

@@ -113,7 +113,7 @@ class Explorer(ipywidgets.VBox):
         for widget in [*self.links, *_parts(self)]:
             widget.unobserve_all()
             ipywidgets.Widget.close(widget)
-        vars(self).pop("_repr_mimebundle_", None)  # ipywidgets blanks it, but there is the still
+        self.__dict__.pop("_repr_mimebundle_", None)  # ipywidgets blanks it; the still remains
 
     def _fingerprint(self) -> str:
         """The same for any explorer of this kind that starts on this data, with these values."""
