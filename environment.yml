@@ -13,6 +13,7 @@ dependencies:
   - nbformat>=5.10
   - numba>=0.61
   - numpy>=2.0
+  - platformdirs
   - psutil
   - scipy>=1.15
   - tqdm

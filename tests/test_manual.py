@@ -117,5 +117,5 @@ def test_a_faulty_private_file_is_explained(tmp_path, right, wrong, words):
 
 @pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    links = re.findall(r"\]\((?!https://)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []

@@ -2,6 +2,7 @@
 
 import json
 import site
+from pathlib import Path
 
 import pytest
 
@@ -236,6 +237,8 @@ def test_only_the_affected_exercise_is_lost(graded, name):
         str(total),
         str(total - 7),
     ), entry
+    if name == "hoarding answer" and graded.results["confinement"] == "none":
+        pytest.skip("off Linux, only memory in use is limited, and this answer touches none")
     assert words in graded.page(name)
 
 
@@ -314,8 +317,10 @@ def test_format_3_is_read_and_another_notebook_can_be_run(tmp_path):
 
 
 def test_a_result_is_not_kept_once_a_missing_library_is_installed(tmp_path, monkeypatch):
-    (libraries := tmp_path / "site").mkdir()
-    monkeypatch.setattr(site, "getusersitepackages", lambda: str(libraries))
+    monkeypatch.setenv("PYTHONUSERBASE", str(tmp_path / "user"))  # it reaches spawned workers too
+    for remembered in ("USER_BASE", "USER_SITE"):
+        monkeypatch.setattr(site, remembered, None)
+    (libraries := Path(site.getusersitepackages())).mkdir(parents=True)
     monkeypatch.syspath_prepend(libraries)
     source = write_files(tmp_path / "in", {"a.ipynb": answer("import rare; return w @ x + b")})
     assert "No module named 'rare'" in grade(source, tmp_path / "out").rows["a"]["notes"]

@@ -85,8 +85,8 @@ def test_what_student_code_can_and_cannot_do(who, require):
             "held solutions": "assert any('exercises.lessons' in name for name in sys.modules)",
             "zz leftovers": "open('mine.txt').read()",
         }
-        if who == "portable":  # those four concern only the imitation of a system that Python sees
-            for probe in ("udp", "signal", "raise limits", "change mode"):
+        if who == "portable":  # these concern only the imitation of a system that Python sees
+            for probe in ("udp", "unix", "signal", "raise limits", "change mode"):
                 del forbidden[probe]
             forbidden["tcp"] += "; assert 0"  # it would connect later; the server shows if it did
             forbidden["memory"] = "[np.empty(2**30, np.uint8) for _ in range(3)]"

@@ -95,11 +95,11 @@ async function put(path, model) {
 }
 
 async function replaceLesson(content) {
+  touched = false; // so that no later save is written over the new lesson
   await save();
   const spare = await put(context.path, { type: "notebook", format: "json", content });
   sessionStorage.setItem("pl-note", `What you had before is kept as “${spare}”, under File > Open.`);
-  touched = context.model.dirty = false;
-  clearTimeout(timer);
+  context.model.dirty = false;
   location.reload();
 }
 
