@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from ._layout import GAPS
 
 TRUTHS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
+NUMBER_START = re.compile(r"[-+−$€£]?[.,]?\d")
 ID_NAME = re.compile(
     r"(?:.*[ _.-])?(?:id|index|no\.?|nr\.?|#)|(?-i:.*[a-z]I[Dd])|unnamed: ?0|"
     r"(?:row|sample)[ _]?(?:id|name|num\w*)?s?|"
@@ -16,11 +18,11 @@ ID_NAME = re.compile(
 
 def why_not_a_feature(name: str | None, position: int, values: Sequence[str]) -> str | None:
     """`name` is None where the file has no header."""
-    distinct = {text.strip() for text in set(values) if text.strip().lower() not in GAPS}
+    distinct = [text for text in dict.fromkeys(map(str.strip, values)) if text.lower() not in GAPS]
     if not distinct:
         return "empty"
     is_whole = all(re.fullmatch(r"\d{1,18}(?:\.0+)?", text) for text in distinct)
-    words = [text for text in distinct if not re.match(r"[-+−$€£]?[.,]?\d", text)]
+    words = list(filterfalse(NUMBER_START.match, distinct))
     # A few words among many numbers are slips, which must be pointed out and not hidden.
     is_text = len(words) == len(distinct) or len(words) >= max(3, len(distinct) / 10)
     if len(distinct) >= 0.9 * len(values) and (is_whole or is_text):
