@@ -164,7 +164,7 @@ def test_an_interrupted_run_resumes_and_leaves_no_process(tmp_path, how):
     time.sleep(0.3)
     family = descendants(process.pid)
     if how == "kill a worker":
-        os.kill(family[0], 9)
+        os.kill(next(filter(descendants, family)), 9)  # not the resource tracker, which has none
     else:
         process.send_signal(signal.SIGINT if how == "interrupt" else signal.SIGKILL)
     assert process.wait(60) == {"interrupt": 130, "kill": -9, "kill a worker": 2}[how]
