@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -76,12 +77,18 @@ class Lab:
         size = {"width": width, "height": height}
         self.page = browser.new_page(viewport=size, device_scale_factor=scale)
         self.errors, self.requests = [], []
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("pageerror", self._note)
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("dialog", lambda dialog: dialog.accept())  # "Leave without saving?"
         route = f"lab/workspaces/w{time.monotonic_ns()}/tree" if app == "lab" else "notebooks"
         self.address = f"{details['url']}{route}/{notebook}?token={details['token']}"
         self.load()
+
+    def _note(self, error):
+        # A restart cancels whatever JupyterLab itself, or its debugger, has just asked of the
+        # kernel, and it reports that as an error. Our scripts make no such request.
+        if not re.match(r"Canceled future for \w+_request ", str(error)):
+            self.errors.append(str(error))
 
     def load(self):
         self.page.goto(self.address)
