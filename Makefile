@@ -22,7 +22,7 @@ notebooks: .venv/development
 	$(BIN)/python tools/refresh_notebooks.py
 
 benchmarks: .venv/development
-	for name in training functions sliders site grading; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in training functions sliders site grading marking; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed. Try: make PYTHON=python3.12")'

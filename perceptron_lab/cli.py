@@ -45,8 +45,20 @@ def _parser() -> argparse.ArgumentParser:
     )
     check = command("check", "show what the grader will see in your notebooks", False)
     check.add_argument("notebooks", nargs="+", type=Path)
-    command("release", "write the notebooks to hand out").add_argument("folder", type=Path)
-    command("solutions", "write the notebooks solved").add_argument("folder", type=Path)
+    for name, what in (("release", "to hand out"), ("solutions", "solved")):
+        sub = command(name, f"write the notebooks {what}")
+        sub.add_argument("folder", type=Path)
+        form = sub.add_mutually_exclusive_group()
+        form.add_argument(
+            "--from", dest="copies", type=Path, metavar="FOLDER", help="your edited lessons"
+        )
+        form.add_argument(
+            "--homework",
+            nargs="?",
+            const="Homework",
+            metavar="TITLE",
+            help="only the questions, in one notebook",
+        )
     command("site", "write the course as a website").add_argument("folder", type=Path)
     grade = command("grade", "turn a class's download into grades, feedback and a report")
     grade.add_argument("submissions", type=Path, help="a folder or zip file")
@@ -125,6 +137,8 @@ def _run(options: argparse.Namespace, for_jupyter: list[str]) -> int:
         from .course.site.build import write_site
 
         return write_site(options.folder, selection)
-    from .course.handouts import write_handouts
+    from .course.handouts import notebooks, write_handouts
 
-    return write_handouts(options.folder, selection.course(), options.command == "solutions")
+    solved = options.command == "solutions"
+    made = notebooks(selection.course(), solved, options.copies, options.homework)
+    return write_handouts(options.folder, made)

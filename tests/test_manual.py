@@ -68,9 +68,9 @@ def in_a_kernel(path, answer):
 
 def test_the_instructors_guide(tmp_path):
     follow("instructors", tmp_path)
-    marks = re.search(r"```text\n(.*?)```", PAGES["instructors"].read_text("utf-8"), re.S)[1]
+    marks = re.search(r"```text\n(.*?)```", PAGES["marking"].read_text("utf-8"), re.S)[1]
     write_files(tmp_path, {"results/marks.csv": marks})
-    assert grade("submissions.zip", tmp_path / "results").totals == {"ada": "22.5"}
+    assert grade("submissions.zip", tmp_path / "results").totals == {"ada": "20.25", "Bo Roy": "0"}
 
     (row,) = read_rows(tmp_path / "trial-results/grades.csv")
     assert (row["total"], row["max_total"], row["count_firing"]) == ("10", "10", "8")

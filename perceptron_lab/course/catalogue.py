@@ -3,14 +3,17 @@
 import ast
 import functools
 import json
+import re
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 Cell = dict[str, Any]
 
 RELEASED = Path(__file__).with_name("released.txt")
+STAMP_WORDS = "Keep this line. It tells the grader what was handed out: lessons"
+STAMP = re.compile(rf"\s{{0,4}}<!-- {STAMP_WORDS} ([\d,]+);([0-9a-f ]*)-->")
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,28 @@ class Catalogue:
         """Whether this is a cell of a lesson, or a line of its prose."""
         return _fingerprint(text) in self.texts
 
+    def stamp(self, cells: list[Cell], lessons: list[int]) -> str:
+        """A hidden line that adds a hand-out's own wording to the catalogue; "" if it has none."""
+        own = " ".join(sorted(fingerprints([cells]) - self.texts))
+        return own and f"\n\n<!-- {STAMP_WORDS} {','.join(map(str, lessons))}; {own} -->"
+
+    def stamped(self, text: str) -> tuple["Catalogue", set[int]]:
+        """With the wording of any stamps in `text`; and the lessons that they name."""
+        stamps = STAMP.findall(text)
+        own = {fingerprint for _, fingerprints in stamps for fingerprint in fingerprints.split()}
+        named = {n for n in self.titles for lessons, _ in stamps if str(n) in lessons.split(",")}
+        return replace(self, texts=self.texts | own) if own else self, named
+
 
 def lesson_files() -> list[Path]:
     """The lessons as shipped: inside the installed package, or beside it in a checkout."""
     package = Path(__file__).parents[1]
     folder = package / "notebooks"
     return sorted((folder if folder.is_dir() else package.parent / "notebooks").glob("0*.ipynb"))
+
+
+def titled_lessons(text: str) -> set[int]:
+    return {lesson for lesson, title in catalogue().titles.items() if f"# {title}" in text}
 
 
 def text_of(cell: Cell) -> str:

@@ -78,6 +78,7 @@ class Written:
 class Exercise:
     """The solution's name is the exercise's id, and its signature and docstring are the stub.
 
+    prompt: Markdown, with formulas, that stands above the stub in a hand-out.
     verify: judges by property instead of comparing with the solution. Called with the answer and
         the arguments, it returns a complaint, or None if the answer is good.
     returns: names for the items of a returned tuple.
@@ -98,6 +99,7 @@ class Exercise:
     builds_on: Sequence[str] = ()
     starter: str | None = None
     sketch: Callable[..., Sketch] | None = None
+    prompt: str = ""
 
     def __post_init__(self) -> None:
         if not self.solution.__doc__:

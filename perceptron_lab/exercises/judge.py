@@ -16,7 +16,7 @@ from .plain import Unfit, same, show, to_plain, unpack
 TIPS = {
     "bitwise_xor": "In Python, a power is written ** and not ^.",
     "has no attribute 'append'": "That is a NumPy array; np.append(a, value) returns a longer one.",
-    "NameError": "Check its spelling, and run the cell that defines it in this notebook.",
+    "NameError": "That name is misspelt, or no cell that was run defines it.",
     "truth value of an array": "The condition holds a whole array; `if` needs one True or False.",
 }
 
@@ -64,7 +64,7 @@ def judge(key: Key, report: Report) -> Result:
     if "missing" in report:
         return nothing(Status.BLANK, f"There is no function called {key.id} in the notebook.")
     if "blank" in report:
-        return nothing(Status.BLANK, f"Write your answer in {key.id}, then run both cells.")
+        return nothing(Status.BLANK, f"{key.id} is as it was handed out, or does nothing.")
     if "problem" in report:
         return nothing(Status.ERROR, str(report["problem"])[:1000])
     results = [_judge_run(key, run) for run in report["runs"][:2]]
@@ -73,9 +73,7 @@ def judge(key: Key, report: Report) -> Result:
         names = " and ".join(
             name for name in key.builds_on if name in report["runs"][1]["stand_ins"]
         )
-        best.message += (
-            f" Your {names} is not right yet, or has not been run, so I used a correct one."
-        )
+        best.message += f" Your {names} was wrong or had not been run, so I used a correct one."
     return best
 
 

@@ -89,7 +89,10 @@ def check(function: Any) -> Checked:
     namespace = sys._getframe(1).f_globals
     key = _key(function, namespace)
     answer = namespace.get(function) if isinstance(function, str) else function
-    return Checked(**vars(_judged(key, answer)))
+    result = Checked(**vars(_judged(key, answer)))
+    if answer is not None and result.status is Status.BLANK:
+        result.message = f"Write your answer in {key.id}, then run both cells."
+    return result
 
 
 def hint(function: Any) -> Message:

@@ -10,7 +10,7 @@ import os
 import pickle
 import secrets
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,10 @@ from .collect.files import digest
 from .records import Examined
 
 FORMAT_VERSION = 1
-OUTPUTS = ("grades.csv", "report.html", "written.html", "gradebook-filled.csv", "feedback")
+UPLOADS = ("gradebook-filled.csv", "feedback.zip")  # an old one must not be taken for a new
+OUTPUTS = ("grades.csv", "report.html", "written.html", "feedback", *UPLOADS)
+LEDGER = "merged.txt"
+GROWING = ("marks.csv", LEDGER)  # each version holds all of the last
 SIGNATURE = b'<meta name="generator" content="Perceptron Lab">'
 
 
@@ -50,10 +53,17 @@ def as_text(value: str) -> str:
     return "'" + value if value.lstrip().startswith(("=", "+", "-", "@")) else value
 
 
-class Sheet:
-    """A table that the instructor fills in. Grading adds to it, and keeps all that it holds."""
+def from_text(cell: str) -> str:
+    return cell[1:] if as_text(cell[1:]) == cell else cell
 
-    def __init__(self, path: Path, columns: list[str]) -> None:
+
+class Sheet:
+    """A table that the instructor fills in. Grading adds to it, and keeps all that it holds.
+
+    An `optional` column is added when there is first something to put in it.
+    """
+
+    def __init__(self, path: Path, columns: list[str], optional: Sequence[str] = ()) -> None:
         self.path, self.changed = path, not path.exists()
         self.table = Table(path.name, [list(columns)], 0, ",", "\r\n", bom=True)
         self._as_read = self._content()
@@ -67,19 +77,23 @@ class Sheet:
                     "Put quotes round any text that holds a comma."
                 )
         header += [name for name in columns if normal_form(name) not in map(normal_form, header)]
-        self._at = {name: self.table.column(name) for name in columns}
+        present = [name for name in optional if normal_form(name) in map(normal_form, header)]
+        self._header, self._at = header, {n: self.table.column(n) for n in [*columns, *present]}
         self.rows = self.table.rows
 
     def _content(self) -> bytes | None:
         return self.path.read_bytes() if self.path.exists() else None
 
     def get(self, row: list[str], column: str) -> str:
-        return "".join(row[self._at[column] :][:1]).strip()
+        return "".join(row[self._at[column] :][:1]).strip() if column in self._at else ""
 
     def put(self, row: list[str], **values: str) -> None:
         for column, value in values.items():
             if self.get(row, column) != value:
-                row += [""] * (len(self.table.header) - len(row))
+                if column not in self._at:
+                    self._at[column] = len(self._header)
+                    self._header.append(column)
+                row += [""] * (len(self._header) - len(row))
                 row[self._at[column]], self.changed = value, True
 
     def add(self, **values: str) -> list[str]:
@@ -172,11 +186,11 @@ class Folder:
                 _move(source, target)
                 undo.callback(_move, target, source)
 
-            for name in sorted({*new, "gradebook-filled.csv", *self.pages()}):
+            for name in sorted({*new, *UPLOADS, *self.pages()}):
                 if (path := self.path / name).exists():
                     held = _file_digest(path)
                     is_spare = name in new or name.startswith("feedback/")
-                    if is_spare and held in (ours.get(name), new.get(name)) or name == "marks.csv":
+                    if is_spare and held in (ours.get(name), new.get(name)) or name in GROWING:
                         move(path, Path(work, "old", name))
                     else:
                         move(path, self.path / "kept" / f"{path.stem}-{held[:8]}{path.suffix}")

@@ -12,9 +12,10 @@ from ..exercises.syllabus import Course, Selection
 from .collect.files import close_archives, list_files
 from .collect.owners import Roster, roster
 from .folder import Folder
-from .records import Standing
+from .records import Examined, Notice, Standing
 from .report.gradebook import Gradebook, read_gradebook
-from .report.pages import Pages
+from .report.pages import Pages, Row
+from .report.returns import write_returns
 from .report.sheets import file_entry, sheets
 from .run.choice import choose
 from .run.workers import Settings, cores, examine_class
@@ -22,7 +23,7 @@ from .score.lessons import agreed_lessons, attempts, listed
 from .score.marks import Marks
 from .score.totals import marked_grade, unmarked_grade
 
-MOST_NAMED = 20  # students named on the console; the report has them all
+MOST_NAMED = 5  # in a list on the console; the report has them all
 
 
 class _Progress(tqdm):
@@ -59,7 +60,7 @@ def grade(
         found = roster(list_files(submissions, Path(work), skip=out), download, out / "owners.csv")
         if not (students := found.students):
             raise ValueError(f"There are no notebooks in {submissions}.")
-        Marks(out / "marks.csv", students, course)  # a slip there should not wait for the end
+        Marks(out, found, course)  # a slip there should not wait for the end
         seed = folder.seed()
         if course.private:  # nor should one in the instructor's file
             course.keys(seed)
@@ -86,7 +87,7 @@ def grade(
 
 def _what_was_set(
     course: Course, selection: Selection, folder: Folder, found: Roster
-) -> tuple[Course, str, list[str]]:
+) -> tuple[Course, str, list[Notice]]:
     """The course cut down to the lessons that count; how those are known; and any warnings."""
     counts, size = attempts(folder.recall(student.name)[1] for student in found.students)
     lessons, source = (
@@ -102,10 +103,10 @@ def _what_was_set(
     course = course.only(lessons)
     others = sorted(set(counts) - set(lessons))
     warnings = [
-        f"{counts[n]} of {size} attempted lesson {n}, which does not count." for n in others
+        Notice(f"{counts[n]} of {size} attempted lesson {n}, which does not count") for n in others
     ]
     if (before := folder.earlier.get("max_total", course.total)) != course.total:
-        warnings.append(f"The last run in this folder was out of {before:g} points. Is that meant?")
+        warnings.append(Notice(f"Take care: the last run here was out of {before:g} points"))
     return course, source, warnings
 
 
@@ -115,53 +116,53 @@ def _write(
     course: Course,
     book: Gradebook | None,
     facts: dict[str, Any],
-    warnings: list[str],
-) -> list[dict[str, Any]]:
-    """Write every output or none, add to `warnings`, and return a summary of each student."""
-    marks, kept = Marks(folder.path / "marks.csv", found.students, course), list[str]()
-    if marks.strays:
-        warnings.append(
-            "These rows of marks.csv fit no student or question being graded. They are kept, "
-            f"but do not count: {'; '.join(marks.strays)}."
-        )
-    with folder.draft(kept) as draft, Pages(draft, course, found.students) as pages:
+    notices: list[Notice],
+) -> list[Row]:
+    """Write every output or none, add to `notices`, and return a summary of each student."""
+    marks, kept = Marks(folder.path, found, course), list[str]()
+    with folder.draft(kept) as draft, Pages(draft, course, marks.students) as pages:
         with sheets(draft, course, facts) as add_to_sheets:
-            for student in found.students:
-                examined = folder.recall(student.name)[1]
+            for student in marks.students:
+                examined = folder.recall(student.name)[1] if student.files else Examined("", ())
                 grade = marked_grade(unmarked_grade(student, examined, course), marks)
                 add_to_sheets(grade, pages.add(grade))
                 if book:
                     book.add(grade)
+        notices += marks.save(draft)
         names = {page.casefold() for page in pages.names.values()}
-        if gone := sorted(
-            Path(page).stem for page in folder.pages() if page.casefold() not in names
-        ):
-            warnings.append(
-                f"Graded here before, but not in this download, so left out: {', '.join(gone)}. "
-                "Their marks are kept. To add late work, grade it together with the rest."
-            )
+        if gone := sorted(Path(p).stem for p in folder.pages() if p.casefold() not in names):
+            advice = "Grade late work together with the rest. Not in this download, so now left out"
+            notices.append(Notice(advice, tuple(gone)))
         if book:
-            warnings += book.save(draft / "gradebook-filled.csv", course.total)
-        pages.finish(facts | {"warnings": warnings})
-        marks.save(draft / "marks.csv")
+            notices += book.save(draft / "gradebook-filled.csv", course.total)
+        notices += write_returns(draft, pages.rows, found.layout, book)
+        pages.finish(facts | {"notices": notices}, marks.inbox, folder.seed())
     if kept:
-        warnings.append(
-            f"Moved to {folder.path / 'kept'}, as edited or out of date: {', '.join(kept[:3])}"
-            f"{', ...' * (len(kept) > 3)}. Edits there do not count: change grades in marks.csv."
-        )
+        advice = f"Change grades only in marks.csv. Moved to {folder.path / 'kept'}"
+        notices.append(Notice(f"{advice}, as edited or out of date", tuple(kept)))
     return pages.rows
 
 
-def _sum_up(rows: list[dict[str, Any]], warnings: list[str], out: Path) -> int:
-    statuses = Counter(row["status"] for row in rows)
-    for line in warnings:
-        print(line)
-    for field, heading in (("reason", "Could not grade"), ("warnings", "Check")):
-        for row in [row for row in rows if row[field]][:MOST_NAMED]:
-            print(f"{heading} {row['student']}: {row[field]}")
+def _sum_up(rows: list[Row], notices: list[Notice], out: Path) -> int:
+    for notice in notices:
+        names, more = notice.names[:MOST_NAMED], len(notice.names) - MOST_NAMED
+        listing = f": {'; '.join(names)}" * bool(names) + f"; and {more} more" * (more > 0)
+        print(f"{notice.text}{listing}.")
+    for heading, lines in (
+        ("Could not grade", [f"{r.student.name}: {r.reason}" for r in rows if r.reason]),
+        ("Check", [f"{r.student.name}: {r.warnings}" for r in rows if r.warnings]),
+    ):
+        for line in lines[:MOST_NAMED]:
+            print(heading, line)
+        if len(lines) > MOST_NAMED:
+            print(f"{heading} {len(lines) - MOST_NAMED} more, who are named in the report.")
+    statuses = Counter(row.status for row in rows)
     if pending := statuses[Standing.PENDING]:
-        print(f"Pending: {pending}. Read {out / 'written.html'}, fill in marks.csv, and run again.")
-    flagged = sum(bool(row["reason"] or row["concerns"]) for row in rows)
+        print(
+            f"Pending: {pending}. Mark them in {out / 'written.html'}, put the file that it saves "
+            "beside it, and run this again."
+        )
+    flagged = sum(bool(row.reason or row.concerns) for row in rows)
     print(
         f"Grades are in {out / 'grades.csv'}. Needing a look: {flagged}; see {out / 'report.html'}."
     )

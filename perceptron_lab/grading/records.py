@@ -67,10 +67,15 @@ class Remark(Enum):
     BORROWED = "{}: it calls the package's own version of the task."
     INTERFERED = "{}: its code interfered with the grader."
     HINDERED = "{}: it may have failed only because it ran here ({})."
+    NO_SUBMISSION = "Nothing was handed in under this name, and marks.csv gives it a grade."
     # Why a total may be wrong.
+    DISPUTED = (
+        "The marks for {} disagree: {}; {}. "
+        "Settle it in written.html, or in marks.csv by emptying its disagreement."
+    )
     CHANGED = (
         "{} has changed since you marked it. Your mark stands; "
-        "to confirm it, empty its ref in marks.csv."
+        "confirm it in written.html, or empty its ref in marks.csv."
     )
     OVERRIDDEN = "marks.csv sets the total to {:g}. The questions add up to {:g}, and do not count."
 
@@ -85,6 +90,14 @@ class Note:
 
     def __str__(self) -> str:
         return self.remark.value.format(*self.details)
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something to tell the instructor about the whole run. The report has all of its `names`."""
+
+    text: str
+    names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -105,12 +118,36 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class Picture:
+    """One in an answer, or any document beside it. A `fault` says why it has no `address`."""
+
+    name: str
+    sha256: str
+    address: str = ""
+    fault: str = ""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A cell of an answer, or an output of one."""
+
+    text: str
+    is_code: bool = False
+    pictures: tuple[Picture, ...] = ()
+
+
+@dataclass(frozen=True)
 class Prose:
     """A written answer; or if there is none, the `leads` to where one might be."""
 
     text: str = ""
-    pictures: str = ""  # a digest of those in it
+    passages: tuple[Passage, ...] = ()  # either of those, as the notebook showed it
     leads: tuple[str, ...] = ()
+    beside: tuple[Picture, ...] = ()
+
+    @property
+    def pictures(self) -> list[Picture]:
+        return [*(p for passage in self.passages for p in passage.pictures), *self.beside]
 
 
 @dataclass(frozen=True)
@@ -152,6 +189,34 @@ class Standing(StrEnum):
 
 
 @dataclass(frozen=True)
+class Adjustment:
+    """A change to a total that follows the marks beneath it, such as -2 or -10%."""
+
+    amount: float
+    is_percent: bool
+
+    def applied(self, points: float, most: float) -> float:
+        change = points * self.amount / 100 if self.is_percent else self.amount
+        return round(min(max(points + change, 0), most), 6)
+
+    def __str__(self) -> str:
+        return f"{self.amount:+g}{'%' * self.is_percent}"
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What a row of marks.csv says."""
+
+    points: float | None = None
+    comment: str = ""
+    lines: str = ""  # y or n for each line of the rubric
+    by: str = ""
+    disagreement: str = ""
+    adjustment: Adjustment | None = None
+    is_stale: bool = False  # the work has changed since the points were given
+
+
+@dataclass(frozen=True)
 class Score:
     """A student's points for one question: None while it is pending or cannot be graded."""
 
@@ -159,11 +224,19 @@ class Score:
     points: float | None
     max_points: float
     outcome: Outcome | None = None
-    answer: str = ""  # a written one, as the marker sees it
+    answer: str = ""  # a written one, as text
+    versions: tuple[Prose, ...] = ()  # and as the notebooks showed it
     work: str = ""  # what a mark for it is tied to
     reason: Note | None = None  # why there is no outcome
-    comment: str = ""
-    by_instructor: bool = False
+    mark: Mark = Mark()
+
+    @property
+    def comment(self) -> str:
+        return self.mark.comment
+
+    @property
+    def by_instructor(self) -> bool:
+        return self.mark.points is not None and self.points is not None
 
 
 @dataclass(frozen=True)
@@ -176,6 +249,7 @@ class Grade:
     concerns: tuple[Note, ...]  # reasons to look
     warnings: tuple[Note, ...] = ()  # reasons that the total may be wrong
     override: float | None = None
+    adjustment: Adjustment | None = None
     comment: str = ""
 
     @property
@@ -194,7 +268,11 @@ class Grade:
 
     @property
     def total(self) -> float | None:
-        return None if self.reasons else self.earned if self.override is None else self.override
+        if self.reasons or self.override is not None:
+            return self.override
+        return (
+            self.adjustment.applied(self.earned, self.max_total) if self.adjustment else self.earned
+        )
 
     @property
     def status(self) -> Standing:

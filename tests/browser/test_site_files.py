@@ -7,7 +7,6 @@ import pytest
 pytest.importorskip("jupyterlite_core", reason="needs the site extra")
 
 from perceptron_lab.course.site.folder import RECORD, publish, read_tree, write_tree
-from perceptron_lab.course.site.prose import code, prose
 from tests.classes import run
 
 
@@ -62,28 +61,3 @@ def test_an_exercise_file_inside_the_folder_is_refused(tmp_path):
     (tmp_path / "mine.py").write_text("POINTS = {'net_input': 1}")
     status, said = run("site", tmp_path, "--exercises", tmp_path / "mine.py")
     assert status == 2 and "would be published" in said and list(contents(tmp_path)) == ["mine.py"]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "<script>alert(1)</script><img src=x onerror=alert(1)>",
-        "<a href='javascript:alert(1)'>x</a> ![x](https://example.org/x.png)",
-        r"$\href{javascript:alert(1)}{x}$ $$\text{<script>alert(1)</script>}$$",
-        r"$\frac{<script>$",
-    ],
-)
-def test_an_instructors_text_runs_nothing_and_fetches_nothing(text):
-    assert not any(word in prose(text) for word in ("<script", "onerror", "javascript:", "src="))
-    assert "<script" not in code(text)
-
-
-def test_formulas_keep_their_symbols():
-    assert "<mi>z</mi><mo>&lt;</mo><mi>γ</mi>" in prose(r"$z < \gamma$")
-    assert prose("$$a = b = c$$").count("<math") == 3  # so that it can wrap on a phone
-
-
-@pytest.mark.parametrize("kind, mark", [("aligned", "&"), ("gathered", "")])
-def test_a_formula_keeps_its_lines(kind, mark):
-    page = prose(rf"$$\begin{{{kind}}} a {mark}= b \\ {mark}= c \end{{{kind}}}$$")
-    assert page.count("<mtr>") == 2 and "&amp;" not in page

@@ -33,18 +33,18 @@ def test_marks_and_overrides_survive_regrades_and_a_spreadsheet(folders):
     first = grade(*folders)
     assert (first.rows["007"][QUESTION], first.rows["007"]["status"]) == ("pending", "pending")
     assert (first.rows["blank"][QUESTION], first.rows["blank"]["status"]) == ("0", "graded")
-    assert "&lt;b&gt;Nothing" in (out / "written.html").read_text(encoding="utf-8")
+    assert "<b>Nothing</b>" in first.page("=zoë")
     refs = [row["ref"] for row in read_rows(out / "marks.csv")]
     sheet = (
         "Marked on Monday\r\nStudent;Question;Points;out_of;comment;ref;mine\r\n"
         f"7;{QUESTION};2,5;3;Good <i>start;{refs[0]};keep\r\n\r\n"
         f"'=zoë;{QUESTION};;3;;{refs[1]};\r\n"
-        "Blank ;UPDATE;1;;oral\r\ngone;total;4\r\n"
+        "Blank ;UPDATE;1;;oral\r\ngone;update;1\r\n"
     )
     (out / "marks.csv").write_bytes(sheet.encode())
 
     second = grade(*folders)
-    assert "Graded 0 and kept 3" in second.said and "row 7 (gone, total)" in second.said
+    assert "Graded 0 and kept 3" in second.said and "row 7 (gone, update)" in second.said
     assert second.totals == {"007": "14.5", "'=zoë": "12", "blank": "1"}
     assert "Good &lt;i&gt;start" in second.page("007")
     assert (out / "marks.csv").read_bytes().startswith(sheet.partition("Blank")[0].encode())
@@ -53,7 +53,7 @@ def test_marks_and_overrides_survive_regrades_and_a_spreadsheet(folders):
     (source / "blank.ipynb").unlink()
     third = grade(*folders)
     assert "Graded 2 and kept 1" in third.said
-    assert third.totals == {"007": "14.5", "'=zoë": "12", "gone": "4"}
+    assert third.totals == {"007": "14.5", "'=zoë": "12", "gone": "10"}
     assert "in this order" not in (out / "written.html").read_text(encoding="utf-8")
     assert "changed since you marked it" in third.rows["007"]["notes"]
     kept = (out / "marks.csv").read_text(encoding="utf-8")
@@ -122,7 +122,9 @@ def test_the_report_counts_misconceptions(tmp_path):
     files = {f"{n}.ipynb": notebook(predict=exercise.wrong_source("fires_at_zero")) for n in "abc"}
     graded = grade(write_files(tmp_path / "in", files | {"d.ipynb": notebook()}), tmp_path / "out")
     report = (graded.out / "report.html").read_text(encoding="utf-8")
-    assert "<td>3</td><td>You output 1 at z = 0." in report and "½ 3" in report and "<svg" in report
+    assert (
+        "3 were told:</b> You output 1 at z = 0." in report and "½ 3" in report and "<svg" in report
+    )
 
 
 def descendants(pid):

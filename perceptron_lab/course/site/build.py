@@ -9,7 +9,7 @@ from .folder import publish
 from .lite import lite_files
 from .python import PACKAGE, python_files
 
-NEEDS = "deno jupyterlite_core jupyterlite_pyodide_kernel latex2mathml mdit_py_plugins nh3"
+NEEDS = "deno jupyterlite_core jupyterlite_pyodide_kernel"
 
 
 def write_site(folder: Path, selection: Selection) -> int:

@@ -10,14 +10,17 @@ from typing import Any
 
 import jinja2
 from markupsafe import Markup
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 from ...exercises.syllabus import Course
 from ..catalogue import Cell, text_of
+from ..markdown import rendered
 from .folder import Files
-from .prose import code, page_name, prose
 
 TEMPLATES = Path(__file__).with_name("templates")
-ONLY_LIVE = re.compile(r"check-.*|progress|examples")  # the ids of cells that judge answers
+ONLY_LIVE = re.compile(r"check-.*|progress|examples-.*")  # the ids of cells that judge answers
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,14 @@ class Lesson:
         return min(self.images, key=lambda i: abs(i.width / i.height - 1.4), default=None)
 
 
+def page_name(address: str) -> str:
+    return re.sub(r"^(\w+)\.ipynb$", r"\1.html", address)
+
+
+def code(source: str) -> Markup:
+    return Markup(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)))
+
+
 def _outputs(cell: Cell, stem: str) -> Iterator[Image | Markup]:
     """Outputs are those stored in the bundled lessons, so their HTML is our own."""
     for n, output in enumerate(cell["outputs"]):
@@ -88,12 +99,12 @@ def _outputs(cell: Cell, stem: str) -> Iterator[Image | Markup]:
 def _lesson(number: int, name: str, notebooks: Mapping[str, Any], course: Course) -> Lesson:
     first, *cells = notebooks[name]["cells"]
     title, question, introduction = text_of(first).split("\n\n", 2)
-    blocks = [Block(prose(introduction, notebooks))]
+    blocks = [Block(rendered(introduction, link=page_name))]
     for cell in cells:
         text, is_answer = text_of(cell), cell["id"].startswith("answer-")
         if cell["cell_type"] == "markdown":
             blocks.append(
-                Block(Markup() if is_answer else prose(text, notebooks), False, is_answer)
+                Block(Markup() if is_answer else rendered(text, link=page_name), False, is_answer)
             )
         elif not ONLY_LIVE.fullmatch(cell["id"]):
             outputs = tuple(_outputs(cell, f"{number}"))

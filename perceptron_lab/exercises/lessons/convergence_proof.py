@@ -74,7 +74,7 @@ def margin_and_radius(X: Floats, y: Any, w: Floats, b: float) -> tuple[float, fl
     parts=[Part("the bound", 2, separated, EXAMPLES, DRAWN)],
     forbids=["separability"],
     builds_on=["margin_and_radius"],
-    hints=["You may call your margin_and_radius.", "Square kγ ≤ R√k and solve for k."],
+    hints=["Find γ and R first, with the bias folded in.", "Square kγ ≤ R√k and solve for k."],
     misconceptions={
         "radius_assumed_1": Misconception(
             "1/γ² is the bound only when no point is longer than 1.", {"(R / gamma)": "(1 / gamma)"}

@@ -98,7 +98,7 @@ def _off_the_boundary(rng: Generator) -> tuple[Floats, Floats, float]:
     builds_on=["net_input"],
     sketch=lambda got, expected, x, w, b: Sketch([x], [expected], expected=[*w, b]),
     hints=[
-        "Find z first. You may call your net_input.",
+        "Find z first.",
         "Compare z with 0. What should z = 0 give?",
     ],
     misconceptions={

@@ -154,7 +154,7 @@ def _path_and_data(rng: Generator) -> tuple[Any, ...]:
     forbids=["runs"],
     builds_on=["accuracy"],
     hints=[
-        "In a row of the path, w is row[:-1] and b is row[-1]. You may call your accuracy.",
+        "In a row of the path, w is row[:-1] and b is row[-1].",
         "np.argmax gives the first of several equal largest values.",
     ],
     misconceptions={

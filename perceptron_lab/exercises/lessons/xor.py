@@ -295,8 +295,8 @@ def xor_network(off: float, on: float) -> tuple[Any, Any, Any, float]:
     },
 )
 def parity_network(n: int) -> tuple[Any, Any, Any, float]:
-    """Return (W, c, v, b), as for xor_network, for n inputs of 0 or 1, with n from 2 to 6.
-    The output must be 1 exactly when an odd number of the inputs are 1.
+    """x has n inputs of 0 or 1, with n from 2 to 6. Return (W, c, v, b) such that
+    h = step(W @ x + c) and ŷ = step(v @ h + b) give 1 exactly when an odd number are 1.
     """
     counts = np.arange(n)
     return np.ones((n, n)), -counts - 0.5, (-1.0) ** counts, -0.5

@@ -23,7 +23,7 @@ LMS_NAMES = [
     (
         Layout.CANVAS,  # it keeps _number_ out of a name, so the first two numbers are the ids
         r"(?P<name>[^A-Z]*?)(?P<late>_LATE)?_(?P<id>[1-9]\d*)_"
-        r"(?:[1-9]\d*_|(?=(?:link|text)\.html$))(?P<rest>.+)",
+        r"(?:(?P<upload>[1-9]\d*)_|(?=(?:link|text)\.html$))(?P<rest>.+)",
     ),
 ]
 

@@ -50,7 +50,7 @@ def roster(files: list[File], download: str, path: Path) -> Roster:
             unowned.append(Fate(file.name, None, why()))
     students = [
         replace(
-            known.get(name) or _newcomer(name, layout), late=name in late, files=tuple(owned[name])
+            known.get(name) or newcomer(name, layout), late=name in late, files=tuple(owned[name])
         )
         for name in sorted(owned, key=lambda name: (name.casefold(), name))
     ]
@@ -62,7 +62,8 @@ def _paths(file: File) -> list[str]:
     return ["/".join(file.parts[:depth]) for depth in range(len(file.parts), 0, -1)]
 
 
-def _newcomer(name: str, layout: Layout) -> Student:
+def newcomer(name: str, layout: Layout) -> Student:
+    """A student whom the instructor has named, as in `Ada Lovelace (123)`."""
     match = layout not in PLAIN and re.fullmatch(r".* \((\w+)\)", name)
     return Student(name, layout, match[1]) if match else Student(name)
 

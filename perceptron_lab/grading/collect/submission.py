@@ -4,17 +4,19 @@ import contextlib
 import re
 from collections.abc import Iterator, Sequence
 
+from ...course.catalogue import titled_lessons
 from ...course.handouts import EXAMPLES_CALL
 from ...exercises.syllabus import LESSONS, Course
 from ..records import Fate, Remark
 from .files import File, digest
 from .layouts import ARCHIVES, ASSIGNMENT, COPY, LESSON_NAMES, is_boilerplate
-from .notebooks import Notebook, read_notebook, titled_lessons
+from .notebooks import Notebook, read_notebook
+from .pictures import SUFFIXES
 
 MOST_NOTEBOOKS = 60
 MOST_MODULES = 200
 LARGEST_MODULE = 200_000
-DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".md", ".txt", ".png", ".jpg", ".jpeg", ".heic")
+DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".md", ".txt", ".heic", *SUFFIXES)
 
 
 def file_hashes(files: Sequence[File]) -> dict[File, str | None]:

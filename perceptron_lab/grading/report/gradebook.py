@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...datasets.tables import Table, normal_form, read_table
 from ..collect.layouts import words_of
-from ..records import Grade, Layout, Standing, Student
+from ..records import Grade, Layout, Notice, Standing, Student
 
 # A separator with three digits after it could be of either kind, unless decimals follow.
 AMOUNT = re.compile(r"(\d+(?:(?:[., ]\d{3})+(?=[.,]))?)(?:([.,])(\d\d?|\d{4,}))?")
@@ -72,12 +72,19 @@ class Gradebook:
         rows = self.rows_of(student) if student.layout is self.layout else []
         if student.layout not in (Layout.CANVAS, Layout.MOODLE):
             rows = self.by_plain_id[student.name.casefold()]
+            rows = rows or ([] if student.files else self.named(student.name))
             rows = rows if len(rows) == 1 else []
         self.unmatched += [] if rows else [student.name]
         for k in rows:
             self.claims[k].append((student.name, grade.status, share))
 
-    def save(self, path: Path, max_total: float) -> list[str]:
+    def named(self, name: str) -> list[int]:
+        """The rows with this full name, which is all that there is of a student with no work."""
+        columns = [j for j, n in enumerate(self.names) if n in ("student", "lastname", "firstname")]
+        names = (" ".join(row[j] for j in columns or [1]) for row in self.rows)
+        return [k for k, n in enumerate(names) if sorted(words_of(n)) == sorted(words_of(name))]
+
+    def save(self, path: Path, max_total: float) -> list[Notice]:
         """Write the file to upload, and say what was and was not done."""
         filled, held_back, replaced = [], [], 0
         for k, claims in sorted(self.claims.items()):
@@ -99,16 +106,16 @@ class Gradebook:
         path.write_bytes(self.upload(filled).to_bytes())
         absent = [" ".join(r[:2]) for k, r in enumerate(self.rows) if k not in self.claims and r[1]]
         title = self.table.header[self.column]
-        line = f"{path.name}: filled in {len(filled)} grades under {title!r}."
+        line = f"{path.name}: filled in {len(filled)} grades under {title!r}"
         if self.possible != max_total:
-            line += f" They are scaled from {max_total:g} to its {self.possible:g} points."
+            line += f", scaled from {max_total:g} to its {self.possible:g} points"
         lists = {
             "Left as they were": dict.fromkeys(held_back),
             "Handed in, but not found in the gradebook by name and id": self.unmatched,
             "In the gradebook, but handed nothing in": absent,
         }
-        line += f" {replaced} of them replace a grade that was there." * bool(replaced)
-        return [line, *(f"{what}: {'; '.join(names)}." for what, names in lists.items() if names)]
+        line += f". {replaced} of them replace a grade that was there" * bool(replaced)
+        return [Notice(line), *(Notice(what, tuple(n)) for what, n in lists.items() if n)]
 
 
 class Canvas(Gradebook):
@@ -189,21 +196,33 @@ class Moodle(Gradebook):
             raise ValueError(f"Name the grade column of {self.table.name} with --column.")
         return found[0], same[found[0] + 1]
 
+    @functools.cached_property
+    def groups(self) -> list[int]:
+        """Where a group's column would be: before the grade's, or before the marker's."""
+        return (
+            [self.names.index("group")] if "group" in self.names else [*range(2, self.column)][-2:]
+        )
+
     def rows_of(self, student: Student) -> list[int]:
-        """A person's folder has their id and name. A group's has its name, and an id that is no
-        participant's; its column comes before the grade's, or before the marker's.
-        """
-        name, groups = _as_folder(student.bare_name), list(range(2, self.column)[-2:])
-        groups = [self.names.index("group")] if "group" in self.names else groups
+        return self.own_row(student) or self.members(student)
+
+    def own_row(self, student: Student) -> list[int]:
+        """A person's folder has their id and name."""
         for k in self.by_id[student.lms_id]:
             row = self.rows[k]
-            names = [re.sub(r"\d", "", row[0]), row[1], *(f"{row[j]}-{row[1]}" for j in groups)]
+            names = [re.sub(r"\d", "", row[0]), row[1]]
+            names += [f"{row[j]}-{row[1]}" for j in self.groups]
             if sorted(words_of(student.bare_name)) in (sorted(words_of(name)) for name in names):
                 return [k]
+        return []
+
+    def members(self, group: Student) -> list[int]:
+        """A group's folder has its name, and an id that is no participant's."""
+        name = _as_folder(group.bare_name)
         members = {
             k: row[j]
             for k, row in enumerate(self.rows)
-            for j in groups
+            for j in self.groups
             if _as_folder(row[j]) == name
         }
         return list(members) if name and len(set(members.values())) == 1 else []

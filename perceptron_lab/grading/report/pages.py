@@ -1,11 +1,9 @@
 """The HTML pages: feedback for each student, the class report, and the written answers."""
 
 import contextlib
-import json
 import re
-import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +18,12 @@ from ...views.charts import bars_panel
 from ...views.scene import Scene
 from ...views.svg import scene_html
 from ..collect.files import digest
-from ..records import Grade, Score, Student
+from ..records import Grade, Score, Standing, Student
+from ..score.markers import Inbox
+from . import prose
+from .marking import MarkingPage
 from .sheets import file_entry, sentences
+from .spool import Spool
 
 OUTCOMES = ("passed", "part marks", "wrong or error", "not attempted")
 RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)  # names that Windows refuses
@@ -31,7 +33,22 @@ _templates = jinja2.Environment(
     autoescape=True,
     undefined=jinja2.StrictUndefined,
 )
-_templates.globals.update(points_text=feedback.points_text, catalogue=catalogue)
+_templates.globals.update(points_text=feedback.points_text, catalogue=catalogue, prose=prose)
+_templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+
+
+@dataclass(frozen=True)
+class Row:
+    """What is kept of a grade once its page is written."""
+
+    student: Student
+    page: str
+    status: Standing
+    total: float | None
+    pending: float
+    reason: str
+    warnings: str
+    concerns: list[str]
 
 
 def page_names(students: list[Student]) -> dict[str, str]:
@@ -52,67 +69,59 @@ class Pages(contextlib.ExitStack):
     def __init__(self, folder: Path, course: Course, students: list[Student]) -> None:
         super().__init__()
         self.folder, self.course, self.names = folder, course, page_names(students)
-        self.rows: list[dict[str, Any]] = []
+        self.rows: list[Row] = []
         self.outcomes = {exercise.id: Counter[str]() for exercise in course.exercises}
         self.misconceptions = Counter[tuple[str, str | None]]()
-        self._spools = {
-            name: self.enter_context(tempfile.TemporaryFile("w+"))  # noqa: SIM115
-            for name in ["(files)", *(question.id for question in course.written)]
-        }
+        self._files, *spools = (self.enter_context(Spool()) for _ in range(3))
+        self._marking = MarkingPage(course, *spools)
         (folder / "feedback").mkdir()
 
     def add(self, grade: Grade) -> str:
         """Write a student's page, and return its place in the folder."""
         name, page = grade.student.name, self.names[grade.student.name]
         self._write(page, "feedback.html", grade=grade)
-        row = {"student": name, "page": page, "status": grade.status, "total": grade.total}
-        row |= {"reason": sentences(grade.reasons), "warnings": sentences(grade.warnings)}
-        self.rows.append(row | {"concerns": list(map(str, grade.warnings + grade.concerns))})
+        reason, warnings = sentences(grade.reasons), sentences(grade.warnings)
+        facts = grade.student, page, grade.status, grade.total, grade.pending, reason, warnings
+        self.rows.append(Row(*facts, list(map(str, grade.warnings + grade.concerns))))
         for file in grade.files:
-            self._spool("(files)", student=name, **file_entry(file))
+            self._files.add(student=name, **file_entry(file))
         for question, score in grade.scores.items():
             if score.answer:
-                shown = {key: getattr(score, key) for key in ("answer", "points", "comment")}
-                self._spool(question, student=name, **shown)
+                self._marking.add(grade.student, question, score)
             elif question in self.outcomes and score.points is not None:
                 self.outcomes[question][_outcome(score)] += 1
             if score.outcome:
                 self.misconceptions[question, score.outcome.result.misconception] += 1
         return page
 
-    def finish(self, facts: dict[str, Any]) -> None:
+    def finish(self, facts: dict[str, Any], inbox: Inbox, seed: int) -> None:
         known = {exercise.id: exercise.misconceptions for exercise in self.course.exercises}
         commonest = [
             (count, question, known[question][name].message)
             for (question, name), count in self.misconceptions.most_common()
             if name and name in known[question]
         ]
-        totals = [row["total"] for row in self.rows if row["total"] is not None]
+        totals = [row.total or 0 for row in self.rows if row.status is Standing.GRADED]
         self._write(
             "report.html",
             "report.html",
             rows=self.rows,
-            statuses=Counter(row["status"] for row in self.rows),
+            statuses=Counter(row.status for row in self.rows),
             median=float(np.median(totals)) if totals else None,
-            histogram=_histogram(totals, self.course.total),
+            histogram=_histogram(totals, self.course.total) if totals else "",
             outcomes=self.outcomes,
             outcome_names=OUTCOMES,
             commonest=commonest[:12],
-            files=self._spooled("(files)"),
+            identical=self._marking.identical(),
+            files=self._files,
             **facts,
         )
-        answers = {question.id: self._spooled(question.id) for question in self.course.written}
-        self._write("written.html", "written.html", answers=answers)
-
-    def _spool(self, name: str, /, **entry: Any) -> None:
-        print(json.dumps(entry), file=self._spools[name])
-
-    def _spooled(self, name: str) -> Iterator[dict[str, Any]]:
-        self._spools[name].seek(0)
-        return map(json.loads, self._spools[name])
+        self._write("written.html", "written.html", **self._marking.values(inbox, seed))
 
     def _write(self, place: str, template: str, **values: Any) -> None:
-        with (self.folder / place).open("w", encoding="utf-8", errors="replace") as file:
+        with (self.folder / place).open(
+            "w", encoding="utf-8", errors="replace", newline=""
+        ) as file:
             file.writelines(
                 _templates.get_template(template).generate(course=self.course, **values)
             )

@@ -50,7 +50,8 @@ def _number(value: float | None) -> str:
 def _row(grade: Grade) -> list[str]:
     scores = grade.scores.values()
     points = [s.status if s.status is Standing.PENDING else _number(s.points) for s in scores]
-    notes = as_text(sentences([*grade.reasons, *grade.warnings, *grade.concerns]))
+    adjusted = [f"{grade.earned:g} adjusted by {grade.adjustment}."] * bool(grade.adjustment)
+    notes = as_text(sentences([*grade.reasons, *grade.warnings, *grade.concerns, *adjusted]))
     totals = _number(grade.total), _number(grade.max_total)
     return [as_text(grade.student.name), grade.status, *totals, *points, notes]
 
@@ -65,6 +66,7 @@ def _entry(grade: Grade, page: str) -> dict[str, Any]:
         "files": list(map(file_entry, grade.files)),
         "reason": sentences(grade.reasons),
         "total_overridden": grade.override is not None,
+        "adjustment": str(grade.adjustment or ""),
         "warnings": list(map(str, grade.warnings)),
         "concerns": list(map(str, grade.concerns)),
         "questions": {name: _question(score) for name, score in grade.scores.items()},

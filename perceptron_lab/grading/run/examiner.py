@@ -2,15 +2,14 @@
 
 import functools
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ...exercises.judge import concealed
 from ...exercises.keys import Key, example_key, make_key
 from ...exercises.syllabus import Course
 from ..collect.files import File, digest
 from ..collect.notebooks import Notebook
-from ..collect.submission import MOST_NOTEBOOKS, documents, file_hashes, read_file
-from ..collect.written import written_answer
+from ..collect.submission import MOST_NOTEBOOKS, file_hashes, read_file
+from ..collect.written import with_documents, written_answer
 from ..records import Examined, Fate, Outcome, Remark, Student, Version
 from .answers import outcome, run_notebook
 from .sandbox import Breakdown, Sandbox
@@ -51,13 +50,10 @@ class Examiner:
         plain, strays = notebook.lessons(self.course.lessons_of)
         course = self.course.only((plain | strays).intersection(self.course.lessons))
         outcomes = self._outcomes(notebook, file, list(hashes), [e.id for e in course.exercises])
-        written = {q.id: written_answer(notebook, q.id, q.question) for q in course.written}
-        beside = documents(list(hashes))
-        for name, prose in written.items():  # a file may be the answer, or a part of it
-            leads = () if prose.text else (*prose.leads, *(f"The file {f.name}" for f in beside))
-            shown = [f for f in beside if leads or f.place[-1] in prose.text]
-            pictures = prose.pictures + "".join(hashes[f] or "" for f in shown)
-            written[name] = replace(prose, pictures=pictures, leads=leads)
+        written = {
+            q.id: with_documents(written_answer(notebook, q.id, q.question), hashes)
+            for q in course.written
+        }
         untouched = not any(
             cell.is_own and not any(name in cell.text for name in self.course.private)
             for cell in notebook.cells

@@ -1,12 +1,13 @@
 """Make a student's grade from the best version of each lesson, and then the instructor's marks."""
 
+import json
 from dataclasses import replace
 
 from ...exercises.definition import Written
 from ...exercises.judge import Status
 from ...exercises.syllabus import Course
-from ..records import Examined, Grade, Note, Remark, Score, Standing, Student, Version
-from .marks import TOTAL, Marks
+from ..records import Examined, Grade, Mark, Note, Prose, Remark, Score, Standing, Student, Version
+from .marks import NO_WORK, TOTAL, Marks
 
 LONGEST_WRITTEN = 20_000
 
@@ -71,18 +72,23 @@ def _written(name: str, versions: list[Version], most: float) -> Score:
     """Every version's answer is shown. A mark is tied to the words and pictures, not to names."""
     answers = {version.written[name]: version.path for version in versions}
     answers = {prose: path for prose, path in answers.items() if prose.text} or answers
-    texts = dict.fromkeys(prose.text for prose in answers)
-    text = work = "\n\n[In another version of the notebook:]\n".join(texts)
+    text = "\n\n[In another version of the notebook:]\n".join(
+        dict.fromkeys(p.text for p in answers)
+    )
     if not text and (leads := list(dict.fromkeys(x for prose in answers for x in prose.leads))):
         text = "\n\n".join(["[Nothing under the question. It may be here:]", *leads])
-        work = "\n".join(lead for lead in leads if not lead.startswith("The file "))
     if not text:
         return Score(Status.BLANK, 0, most)
-    if drawn := [path for prose, path in answers.items() if prose.pictures and prose.text]:
+    if drawn := [path for prose, path in answers.items() if _has_pictures(prose)]:
         text = f"[Open {drawn[0]} to see the picture.]\n{text}"
     text = text[:LONGEST_WRITTEN] + " [cut short]" * (len(text) > LONGEST_WRITTEN)
-    work += "".join(prose.pictures for prose in answers)
-    return Score(Standing.PENDING, None, most, answer=text, work=work)
+    words = [passage.text.split() for prose in answers for passage in prose.passages]
+    work = json.dumps([words, sorted({p.sha256 for prose in answers for p in prose.pictures})])
+    return Score(Standing.PENDING, None, most, answer=text, versions=tuple(answers), work=work)
+
+
+def _has_pictures(prose: Prose) -> bool:
+    return bool(prose.text) and any(passage.pictures for passage in prose.passages)
 
 
 def marked_grade(grade: Grade, marks: Marks) -> Grade:
@@ -93,16 +99,33 @@ def marked_grade(grade: Grade, marks: Marks) -> Grade:
         ):
             marks.offer(grade.student, name)
         mark = marks.get(grade.student, name, score.work, score.answer or score.work)
-        scores[name] = score = replace(score, comment=mark.comment)
-        if mark.points is not None:
+        scores[name] = score = replace(score, mark=mark)
+        if mark.disagreement:
+            scores[name] = replace(score, status=Standing.PENDING, points=None)
+            warnings.append(Remark.DISPUTED(name, _as_recorded(mark), mark.disagreement))
+        elif mark.points is not None:
             status = score.status if score.outcome else Standing.MARKED
-            scores[name] = replace(score, status=status, points=mark.points, by_instructor=True)
+            scores[name] = replace(score, status=status, points=mark.points)
         warnings += [Remark.CHANGED(name)] * mark.is_stale
     work = "\n".join(score.work for score in scores.values())
     shown = "\n".join(score.answer or score.work for score in scores.values())
-    total = marks.get(grade.student, TOTAL, work, shown)
-    grade = replace(grade, scores=scores, override=total.points, comment=total.comment)
+    total = marks.get(grade.student, TOTAL, work if grade.student.files else NO_WORK, shown)
+    grade = replace(
+        grade,
+        scores=scores,
+        override=total.points,
+        adjustment=total.adjustment,
+        comment=total.comment,
+    )
     warnings += [Remark.CHANGED(TOTAL)] * total.is_stale
-    if total.points is not None:
+    if not grade.student.files:
+        warnings.append(Remark.NO_SUBMISSION())
+    elif total.points is not None:
         warnings.append(Remark.OVERRIDDEN(total.points, grade.earned))
     return replace(grade, warnings=tuple(warnings))
+
+
+def _as_recorded(mark: Mark) -> str:
+    if mark.points is None:
+        return "marks.csv has none"
+    return f"{mark.by or 'marks.csv'} gave {mark.points:g}" + f" ({mark.lines})" * bool(mark.lines)

@@ -3,7 +3,7 @@
 import html
 import itertools
 import re
-from collections.abc import Collection
+from collections.abc import Callable
 from typing import Any
 from xml.etree import ElementTree
 
@@ -11,10 +11,8 @@ import nh3
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markupsafe import Markup
+from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 MATHML = """math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder
     munderover mtable mtr mtd mstyle mpadded mphantom""".split()  # noqa: SIM905
@@ -22,17 +20,20 @@ MATHML_ATTRIBUTES = """display displaystyle scriptlevel mathvariant stretchy fen
     width lspace rspace minsize maxsize movablelimits linethickness columnalign""".split()  # noqa: SIM905
 TAGS = nh3.ALLOWED_TAGS | set(MATHML)
 ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {tag: set(MATHML_ATTRIBUTES) for tag in MATHML}
-
-
 RELATIONS = set("=<>≤≥≈←⟹")
+MACRO = re.compile(
+    r"\\(?:def|(?:re)?new(?:command|environment))(?![a-zA-Z])"
+)  # can grow without end
+BRACKETED = re.compile(r"\\\\([(\[])(.{1,2000}?)\\\\[)\]]", re.S)  # Jupyter's other delimiters
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
     """Browsers never break MathML, so a formula is cut into pieces before each of its relations."""
-    # The converter would run the lines of these two environments together.
-    known = latex.replace("{aligned}", "{align*}").replace("{gathered}", "{matrix}")
+    # The converter would run the lines of these environments together.
+    known = re.sub(r"\{(?:align(?:ed)?|eqnarray\*?)\}", "{align*}", latex)
+    known = re.sub(r"\{(?:gather(?:ed)?|equation|multline)\*?\}", "{matrix}", known)
     try:
-        root = convert_to_element(known)
+        root = convert_to_element("" if MACRO.search(latex) else known)
     except Exception:  # the converter's errors have no common base
         return f"<code>{html.escape(latex)}</code>"
     for element in root.iter():
@@ -56,29 +57,33 @@ def _space_as_tex(row: ElementTree.Element) -> None:
             part.attrib |= {"lspace": "0", "rspace": "0"}
 
 
-MARKDOWN = (
-    MarkdownIt("commonmark")
-    .enable(["table", "strikethrough"])
-    .use(dollarmath_plugin, renderer=_formula, double_inline=True, allow_labels=False)
-)
+def _parser(allow_html: bool) -> MarkdownIt:
+    return (
+        MarkdownIt("commonmark", {"html": allow_html})
+        .enable(["table", "strikethrough"])
+        .use(dollarmath_plugin, renderer=_formula, double_inline=True, allow_labels=False)
+        .use(amsmath_plugin, renderer=lambda latex: _formula(latex, {"display_mode": True}))
+    )
 
 
-def page_name(notebook: str) -> str:
-    return notebook.removesuffix(".ipynb") + ".html"
+AS_IN_JUPYTER, WITHOUT_HTML = _parser(True), _parser(False)
 
 
-def prose(text: str, lessons: Collection[str] = ()) -> Markup:
-    """A link to a notebook leads to its page if it is among `lessons`, and else to nothing."""
+def rendered(
+    text: str,
+    parser: MarkdownIt = AS_IN_JUPYTER,
+    link: Callable[[str], str | None] = lambda address: address,
+    picture: Callable[[str], str | None] = lambda address: None,
+) -> Markup:
+    """`link` and `picture` give the address to use in place of each in the text, or None."""
 
     def kept(tag: str, attribute: str, value: str) -> str | None:
-        if attribute == "href" and re.fullmatch(r"\w+\.ipynb", value):
-            return page_name(value) if value in lessons else None
-        return None if attribute == "src" else value
+        return {"href": link, "src": picture}.get(attribute, str)(value)
 
-    rendered = MARKDOWN.render(text)
-    options: dict[str, Any] = {"attribute_filter": kept, "allowed_classes": {"div": {"math"}}}
-    return Markup(nh3.clean(rendered, TAGS, attributes=ATTRIBUTES, **options))
-
-
-def code(source: str) -> Markup:
-    return Markup(highlight(source, PythonLexer(), HtmlFormatter(nowrap=True)))
+    text = BRACKETED.sub(lambda m: m[2].strip().join(["$" if m[1] == "(" else "$$"] * 2), text)
+    options: dict[str, Any] = {
+        "attribute_filter": kept,
+        "allowed_classes": {"div": {"math"}},
+        "url_schemes": {"http", "https", "mailto", "attachment"},
+    }
+    return Markup(nh3.clean(parser.render(text), TAGS, attributes=ATTRIBUTES, **options))
