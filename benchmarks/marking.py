@@ -59,9 +59,7 @@ def main(size: int) -> None:
             page.wait_for_load_state()
             print(f"wholly loaded: {time.perf_counter() - start:.1f} s")
             times = [page.evaluate(NEXT) for _ in range(size - 1)]
-            print(
-                f"mark and show the next: {statistics.median(times):.0f} ms, at most {max(times):.0f}"
-            )
+            print(f"each answer: {statistics.median(times):.0f} ms; worst {max(times):.0f}")
 
 
 if __name__ == "__main__":

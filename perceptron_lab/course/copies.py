@@ -1,5 +1,6 @@
 """An instructor's edited copies of the lessons, made fit for hand-outs to be written from."""
 
+import itertools
 import re
 from collections.abc import Collection
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 from ..exercises.definition import Written
 from ..exercises.syllabus import Course, bundled_course
 from ..views import METADATA_KEY
-from .catalogue import STAMP, Cell, catalogue, lesson_files, text_of, titled_lessons
+from .catalogue import STAMP, Cell, catalogue, lesson_files, text_of, tidy, titled_lessons
 
 # Some editors replace cell ids, so a cell's part in the lesson is also known by its text.
 ROLES = {
@@ -25,6 +26,7 @@ ROLES = {
         ("imports", r"^from perceptron_lab import ()"),
     ],
 }
+QUESTION = re.compile(r"^(?:check\(|### Written answer: `|\W*Your answer to `)(\w+)[)`]", re.M)
 
 
 def edited_copies(folder: Path, course: Course) -> dict[int, tuple[str, dict[str, Any]]]:
@@ -72,6 +74,12 @@ def _role(cell: Cell, names: Collection[str]) -> str | None:
 def _cleaned(path: Path, cells: list[Cell], course: Course) -> list[Cell]:
     """With the ids that a lesson has, and without what trying the exercises has left in them."""
     names, by_id = {*bundled_course().questions, *course.private}, dict[str, Cell]()
+    for name in QUESTION.findall("\n".join(map(text_of, cells))):
+        if name not in names:
+            raise ValueError(
+                f"{path} has the question {name}, and perhaps its answer, but your exercise file "
+                "does not. Pass that with --exercises, or delete the question's cells."
+            )
     for number, cell in enumerate(cells):
         role = _role(cell, names) or ""
         if role.startswith("answer-") and role in by_id:
@@ -89,11 +97,20 @@ def _cleaned(path: Path, cells: list[Cell], course: Course) -> list[Cell]:
         by_id[cell["id"]] = cell
     if "imports" not in by_id:
         raise ValueError(f"{path} has no cell that imports from perceptron_lab. Put it back.")
-    for name in (name for name in course.questions if name not in course.private):
-        needed = ["answer", "task"] if isinstance(course.questions[name], Written) else ["answer"]
-        if any(f"{role}-{name}" not in by_id for role in needed):
+    for name, question in course.questions.items():
+        needed = ["answer", "task"] if isinstance(question, Written) else ["answer"]
+        is_expected = name not in course.private or f"task-{name}" in by_id
+        if is_expected and any(f"{role}-{name}" not in by_id for role in needed):
             raise ValueError(
                 f"{path} lacks the cells of {name}, which would still be graded. Put them back, "
-                "or leave it out of POINTS in your exercise file."
+                "or delete them all and leave it out of POINTS in your exercise file."
+            )
+    for answer, below in itertools.pairwise(by_id.values()):
+        is_written = answer["id"].startswith("answer-") and answer["cell_type"] == "markdown"
+        text = tidy(below["source"]).strip()
+        if is_written and not (text.startswith("#") or catalogue().has(text)):
+            raise ValueError(
+                f"{path} has a cell just under {answer['id'][7:]} that may be its answer. "
+                "Delete it, or begin it with a heading."
             )
     return list(by_id.values())

@@ -11,27 +11,37 @@ import nh3
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
 from markupsafe import Markup
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 MATHML = """math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder
-    munderover mtable mtr mtd mstyle mpadded mphantom""".split()  # noqa: SIM905
+    munderover mtable mtr mtd mstyle mpadded mphantom menclose""".split()  # noqa: SIM905
 MATHML_ATTRIBUTES = """display displaystyle scriptlevel mathvariant stretchy fence form accent
-    width lspace rspace minsize maxsize movablelimits linethickness columnalign""".split()  # noqa: SIM905
+    width lspace rspace minsize maxsize movablelimits linethickness columnalign
+    notation""".split()  # noqa: SIM905
 TAGS = nh3.ALLOWED_TAGS | set(MATHML)
 ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {tag: set(MATHML_ATTRIBUTES) for tag in MATHML}
 RELATIONS = set("=<>≤≥≈←⟹")
 MACRO = re.compile(
     r"\\(?:def|(?:re)?new(?:command|environment))(?![a-zA-Z])"
 )  # can grow without end
-BRACKETED = re.compile(r"\\\\([(\[])(.{1,2000}?)\\\\[)\]]", re.S)  # Jupyter's other delimiters
+# As in Jupyter, formulas are taken out before the Markdown is read. Code and \$ are passed over.
+FORMULA = re.compile(
+    r"(?P<ticks>`{1,9}).{1,5000}?(?P=ticks)|\\\$"
+    r"|\$\$(?P<display>.{1,5000}?)\$\$|\\\\\[(?P<bracketed>.{1,5000}?)\\\\\]"
+    r"|(?P<environment>\\begin\{(?P<name>\w+\*?)\}.{1,5000}?\\end\{(?P=name)\})"
+    r"|\$(?P<inline>(?:\\.|(?!\n\s*\n)[^$\\]){1,2000})\$|\\\\\((?P<inline2>.{1,2000}?)\\\\\)",
+    re.DOTALL,
+)
+SLOT = "\ue000"  # a character for private use, on each side of a formula's number
 
 
-def _formula(latex: str, options: dict[str, Any]) -> str:
+def _formula(latex: str, is_display: bool) -> str:
     """Browsers never break MathML, so a formula is cut into pieces before each of its relations."""
     # The converter would run the lines of these environments together.
     known = re.sub(r"\{(?:align(?:ed)?|eqnarray\*?)\}", "{align*}", latex)
     known = re.sub(r"\{(?:gather(?:ed)?|equation|multline)\*?\}", "{matrix}", known)
+    known = re.sub(r"\\\\\[[\d. ]+[a-z]{2}\]", r"\\\\", known)
+    if "\\\\" in known and "\\begin" not in known:
+        known = rf"\begin{{matrix}}{known}\end{{matrix}}"
     try:
         root = convert_to_element("" if MACRO.search(latex) else known)
     except Exception:  # the converter's errors have no common base
@@ -40,7 +50,6 @@ def _formula(latex: str, options: dict[str, Any]) -> str:
         element.text = html.unescape(element.text or "")
     for row in [*root.iter("mrow"), *root.iter("mtd")]:
         _space_as_tex(row)
-    is_display = options["display_mode"]
     pieces = [ElementTree.Element("math", displaystyle=str(is_display).lower())]
     for part in root[0]:
         if is_display and (part.text in RELATIONS or part.get("width") == "2em"):
@@ -57,16 +66,10 @@ def _space_as_tex(row: ElementTree.Element) -> None:
             part.attrib |= {"lspace": "0", "rspace": "0"}
 
 
-def _parser(allow_html: bool) -> MarkdownIt:
-    return (
-        MarkdownIt("commonmark", {"html": allow_html})
-        .enable(["table", "strikethrough"])
-        .use(dollarmath_plugin, renderer=_formula, double_inline=True, allow_labels=False)
-        .use(amsmath_plugin, renderer=lambda latex: _formula(latex, {"display_mode": True}))
-    )
-
-
-AS_IN_JUPYTER, WITHOUT_HTML = _parser(True), _parser(False)
+AS_IN_JUPYTER, WITHOUT_HTML = (
+    MarkdownIt("commonmark", {"html": allowed}).enable(["table", "strikethrough"])
+    for allowed in (True, False)
+)
 
 
 def rendered(
@@ -80,10 +83,20 @@ def rendered(
     def kept(tag: str, attribute: str, value: str) -> str | None:
         return {"href": link, "src": picture}.get(attribute, str)(value)
 
-    text = BRACKETED.sub(lambda m: m[2].strip().join(["$" if m[1] == "(" else "$$"] * 2), text)
+    def set_aside(match: re.Match[str]) -> str:
+        if (kind := match.lastgroup or "ticks") == "ticks":
+            return match[0]
+        formula = _formula(match[kind], is_display := not kind.startswith("inline"))
+        formulas.append(f'<span class="math">{formula}</span>' if is_display else formula)
+        return f"{SLOT}{len(formulas) - 1}{SLOT}"
+
+    formulas: list[str] = []
+    page = parser.render(FORMULA.sub(set_aside, text.replace(SLOT, "")))
+    slots = {f"{SLOT}{k}{SLOT}": formula for k, formula in enumerate(formulas)}
+    page = re.sub(rf"{SLOT}\d+{SLOT}", lambda slot: slots.pop(slot[0], ""), page)
     options: dict[str, Any] = {
         "attribute_filter": kept,
-        "allowed_classes": {"div": {"math"}},
+        "allowed_classes": {"span": {"math"}},
         "url_schemes": {"http", "https", "mailto", "attachment"},
     }
-    return Markup(nh3.clean(parser.render(text), TAGS, attributes=ATTRIBUTES, **options))
+    return Markup(nh3.clean(page, TAGS, attributes=ATTRIBUTES, **options))

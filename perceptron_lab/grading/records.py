@@ -71,11 +71,15 @@ class Remark(Enum):
     # Why a total may be wrong.
     DISPUTED = (
         "The marks for {} disagree: {}; {}. "
-        "Settle it in written.html, or in marks.csv by emptying its disagreement."
+        "Settle it in written.html; or in marks.csv, correct its row and empty its disagreement."
     )
     CHANGED = (
         "{} has changed since you marked it. Your mark stands; "
         "confirm it in written.html, or empty its ref in marks.csv."
+    )
+    TOTAL_CHANGED = (
+        "The work has changed since you set its total. That stands; "
+        "delete its row in marks.csv, or empty its ref to confirm it."
     )
     OVERRIDDEN = "marks.csv sets the total to {:g}. The questions add up to {:g}, and do not count."
 

@@ -150,13 +150,28 @@ def test_from_release_through_two_assistants_to_the_upload(browser, require, tmp
     upload = {row["ID"]: row["Perceptron (42)"] for row in read_rows(out / "gradebook-filled.csv")}
     assert upload == {"": "100", "11": "80", "12": "54", "14": "65", "15": "0"}
     assert returned(out)["roymax_14_904_feedback.html"] == "roymax (14)" and len(returned(out)) == 3
-    assert "-1 for “<span><math" in graded.page("roymax (14)")
+    assert "-1 for “<math" in graded.page("roymax (14)")
     assert kim.troubles == sam.troubles == []
 
     phone = browser.new_page(viewport={"width": 360, "height": 700})
     for page in (out / "report.html", *out.glob("feedback/*")):
         phone.goto(page.as_uri())
         assert phone.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_comment_to_one_student_stays_with_them(browser, tmp_path):
+    source = write_files(
+        tmp_path / "in", dict.fromkeys(["a.ipynb", "b.ipynb"], with_words("Same."))
+    )
+    sheet = f"student,question,points,out_of,comment\na,{QUESTION},3,3,Get well soon."
+    out = grade(source, write_files(tmp_path / "out", {"marks.csv": sheet})).out
+    marker = Marker(browser, out / "written.html")
+    marker.page.keyboard.type("mcTo both.")
+    marker.page.click("#rubric button", delay=300)
+    marker.save(out, "Kim")
+    grade(source, out)
+    rows = [(row["points"], row["comment"]) for row in read_rows(out / "marks.csv")]
+    assert rows == [("1", "Get well soon.\n\nTo both."), ("1", "To both.")]
 
 
 def answered(text, attachments=None, after=None):

@@ -94,7 +94,7 @@ def edited():
     mine = {
         "cell_type": "markdown",
         "metadata": {},
-        "source": "Now read chapter four of the notes.",
+        "source": "#### Next\nNow read chapter four of the notes.",
     }
     cells[place + 1 : place + 1] = [
         mine | {"id": "m"},
@@ -130,6 +130,17 @@ def test_edits_survive_each_release_and_are_not_a_students_words(tmp_path, saved
         ),
         (lambda cells: [*cells, code("def update(x): 1") | {"id": "x"}], "answers update in two"),
         (lambda cells: cells[:1] + cells[2:], "no cell that imports"),
+        (lambda cells: [*cells, code("check(mine)") | {"id": "x"}], "has the question mine"),
+        (
+            lambda cells: [
+                each
+                for c in cells
+                for each in [c, c | {"id": "x", "source": "It scales."}][
+                    : 1 + ("answer-rate" in c["id"])
+                ]
+            ],
+            "just under rate_from_zero",
+        ),
     ],
 )
 def test_a_copy_that_would_cost_marks_or_give_an_answer_is_refused(tmp_path, change, words):

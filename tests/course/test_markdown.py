@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from perceptron_lab.course.markdown import rendered
@@ -39,6 +41,21 @@ def test_a_formula_keeps_its_lines(kind, mark):
 )
 def test_jupyters_delimiters(text):
     assert "<msub><mi>w</mi><mn>1</mn></msub>" in rendered(text)
+
+
+@pytest.mark.parametrize(
+    "text, wanted, unwanted",
+    [
+        ("We have:\n$$\na\n=\nb\n+ c\n$$\nso $x$", "\nso <math", "<h1|<ul"),
+        (r"$$a = b \\[2pt] c$$", "</mtr><mtr>", "pt"),
+        (r"$\cancel{a}$", "<menclose notation=", "cancel"),
+        (r"so \begin{align}a\end{align}", "<mtable", "begin"),
+        ("a|b\n-|-\n$|w|$|last", "<td>last</td>", r"\$"),
+        ("`$a$` costs \\$1, or $2\n\nor $3", "<code>$a$</code> costs $1, or $2", "<math"),
+    ],
+)
+def test_formulas_are_not_read_as_markdown(text, wanted, unwanted):
+    assert wanted in rendered(text) and not re.search(unwanted, rendered(text))
 
 
 def test_macros_are_shown_and_not_expanded():

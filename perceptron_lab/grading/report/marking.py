@@ -54,7 +54,7 @@ class MarkingPage:
         def member(question: str, student: Student, mark: Mark) -> dict[str, Any]:
             entry = {"name": student.name, "owner": owner_code(student), "state": state(mark)}
             merged = inbox.merged(f"{owner_code(student)} {question}")
-            return entry | {"by": mark.by, "changed": mark.is_stale, "merged": merged}
+            return entry | {"comment": mark.comment, "changed": mark.is_stale, "merged": merged}
 
         questions = [
             {

@@ -60,7 +60,8 @@ def answer(versions: Sequence[Prose]) -> Markup:
 def with_pictures(versions: Sequence[Prose]) -> Markup:
     """An answer that needs nothing else on its page."""
     addresses = {p.sha256: p.address for version in versions for p in version.pictures}
-    return Markup(re.sub(r'(?<= src=")#(\w+)', lambda m: addresses.pop(m[1], ""), answer(versions)))
+    source = re.compile(r'(<img [^<>]*?\bsrc=")#(\w+)')
+    return Markup(source.sub(lambda m: m[1] + addresses.get(m[2], ""), answer(versions)))
 
 
 def _passage(passage: Passage, text: str, beside: list[Picture]) -> list[Markup]:

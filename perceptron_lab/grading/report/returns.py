@@ -21,6 +21,7 @@ RENAME = b"<!-- Rename to .html to read it -->\n"
 def write_returns(
     folder: Path, rows: list[Row], layout: Layout, book: Gradebook | None
 ) -> list[Notice]:
+    rows = [row for row in rows if row.student.files]
     if not (final := [row for row in rows if row.status is Standing.GRADED]):
         return []
     if layout is Layout.MOODLE:
@@ -39,7 +40,7 @@ def write_returns(
     left = tuple(row.student.name for row in final if not names[row.student.name])
     line = f"feedback.zip has the pages of {len(final) - len(left)} of {len(rows)}"
     line += f", named for {layout}" * (layout in (Layout.CANVAS, Layout.MOODLE))
-    line += ". The rest have no final grade yet" * (len(final) < len(rows))
+    line += f". Without a final grade yet: {len(rows) - len(final)}" * (len(final) < len(rows))
     by_hand = Notice(f"{layout} cannot be told whose these are, so send them from feedback/", left)
     return [Notice(line), by_hand][: 1 + bool(left)]
 

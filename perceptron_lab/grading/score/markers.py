@@ -25,15 +25,20 @@ class Given:
     out_of: float
     mark: Mark
     replaces: list[Any]  # the `state` of each mark that the marker saw, or gave, before this one
+    withdraws: list[str]  # and the paragraphs of their comments
+    is_revision: bool = False  # an earlier one of theirs has been merged
 
 
 def state(mark: Mark) -> list[Any]:
-    return [mark.points, mark.lines, mark.comment, mark.disagreement]
+    return [mark.points, mark.lines, mark.by, mark.disagreement]
+
+
+def paragraphs(comment: str) -> list[str]:
+    return [part.strip() for part in re.split(r"\n\s*\n", comment) if part.strip()]
 
 
 def joined(*comments: str) -> str:
-    paragraphs = (paragraph for comment in comments for paragraph in comment.split("\n\n"))
-    return "\n\n".join(dict.fromkeys(filter(None, paragraphs)))
+    return "\n\n".join(dict.fromkeys(part for comment in comments for part in paragraphs(comment)))
 
 
 def merged(mark: Mark, given: Given, work: str, out_of: float) -> tuple[Mark, bool]:
@@ -42,18 +47,23 @@ def merged(mark: Mark, given: Given, work: str, out_of: float) -> tuple[Mark, bo
     """
     new, is_current = given.mark, work.startswith(given.work) and given.out_of == out_of
     if is_current and state(mark) in given.replaces:
-        return new, True
-    if new.points is None:
+        kept = (part for part in paragraphs(mark.comment) if part not in given.withdraws)
+        return replace(new, comment=joined(*kept, new.comment)), True
+    # A marker's new word takes the place of their earlier dissent.
+    earlier = f"{new.by} gave " if given.is_revision else None
+    dissent = [d for d in mark.disagreement.split(" | ") if not (earlier and d.startswith(earlier))]
+    agrees = mark.points is None or (mark.points == new.points and mark.lines in ("", new.lines))
+    if new.points is not None and not (is_current and agrees):
+        words = f"{new.by} gave {new.points:g} of {given.out_of:g} ({new.lines})"
+        words += "" if work.startswith(given.work) else " to an earlier version"
+        dissent.append(words + f": {' '.join(new.comment.split())}" * bool(new.comment))
+    elif is_current:
+        mark = replace(mark, comment=joined(mark.comment, new.comment))
+    mark = replace(mark, disagreement=" | ".join(filter(None, dissent)))
+    if new.points is None or not (is_current and agrees):
         return mark, False
-    agrees = mark.points == new.points and mark.lines in ("", new.lines)
-    if is_current and (agrees or mark.points is None):
-        by = " and ".join(dict.fromkeys(filter(None, [*mark.by.split(" and "), new.by])))
-        comment = joined(mark.comment, new.comment)
-        return replace(new, by=by, comment=comment, disagreement=mark.disagreement), True
-    words = f"{new.by} gave {new.points:g} of {given.out_of:g} ({new.lines})"
-    words += "" if work.startswith(given.work) else " to an earlier version"
-    words += f": {' '.join(new.comment.split())}" if new.comment else ""
-    return replace(mark, disagreement="; ".join(filter(None, [mark.disagreement, words]))), False
+    by = " and ".join(dict.fromkeys(filter(None, [*mark.by.split(" and "), new.by])))
+    return replace(mark, points=new.points, lines=new.lines, by=by), True
 
 
 class Inbox:
@@ -79,6 +89,7 @@ class Inbox:
 
     def take(self, place: str) -> list[Given]:
         taken = sorted(self._new.pop(place, {}).values(), key=lambda g: (g.time, g.source))
+        taken = [replace(given, is_revision=given.source in self.merged(place)) for given in taken]
         for given in taken:
             self.ledger.setdefault(place, {})[given.source] = given.time
         self._taken += len(taken)
@@ -132,5 +143,5 @@ def _given(file: str, data: dict[str, Any], entry: dict[str, Any]) -> Given:
         for text in (entry["comment"], data["marker"])
     )
     source, work = _word(data["source"]), _word(entry["work"])
-    mark = Mark(points, comment, lines, by)
-    return Given(file, source, int(entry["time"]), work, out_of, mark, list(entry["replaces"]))
+    mark, seen = Mark(points, comment, lines, by), (entry["replaces"], entry["withdraws"])
+    return Given(file, source, int(entry["time"]), work, out_of, mark, list(seen[0]), list(seen[1]))

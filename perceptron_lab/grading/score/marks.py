@@ -8,6 +8,7 @@ from pathlib import Path
 from ...datasets.tables import normal_form
 from ...exercises.syllabus import Course
 from ..collect.files import digest
+from ..collect.layouts import words_of
 from ..collect.owners import Roster, newcomer
 from ..folder import Sheet, as_text, from_text
 from ..records import Adjustment, Mark, Notice, Student
@@ -48,7 +49,10 @@ class Marks:
             owner = self._student(who, ref, number, is_used=mark != Mark())
             is_set = who and question == TOTAL and mark.points is not None
             if not owner and is_set and (not ref or ref.endswith(_code(NO_WORK))):
-                self._enrol(owner := newcomer(from_text(who), roster.layout))
+                self._enrol(owner := self._absentee(from_text(who), roster, number))
+            elif owner and owner.files and is_set and ref.endswith(_code(NO_WORK)):
+                why = f"it gives {who} a total for no submission, and now there is one."
+                raise self._refuse(number, f"{why} Delete the row, or empty its ref to keep it.")
             if owner and question in questions:
                 self._add(owner.name, questions[question], mark, number, row)
             elif mark != Mark():
@@ -60,6 +64,15 @@ class Marks:
         self._by_name[as_text(student.name)] = [student]
         for alias in {student.name, student.bare_name, student.lms_id} - {""}:
             self._by_alias[normal_form(alias)].append(student)
+
+    def _absentee(self, name: str, roster: Roster, row: int) -> Student:
+        """Canvas makes lovelaceada of Ada Lovelace, so a name with the same letters is in doubt."""
+        letters = sorted("".join(words_of(name)))
+        for student in roster.students:
+            if student.lms_id and sorted("".join(words_of(student.bare_name))) == letters:
+                why = f"is {name!r} {student.name}? Write that; or add the id of the other."
+                raise self._refuse(row, why)
+        return newcomer(name, roster.layout)
 
     def _refuse(self, row: int, why: str) -> ValueError:
         return ValueError(f"{self.sheet.path}, row {row}: {why}")

@@ -117,7 +117,7 @@ def marked_grade(grade: Grade, marks: Marks) -> Grade:
         adjustment=total.adjustment,
         comment=total.comment,
     )
-    warnings += [Remark.CHANGED(TOTAL)] * total.is_stale
+    warnings += [Remark.TOTAL_CHANGED()] * total.is_stale
     if not grade.student.files:
         warnings.append(Remark.NO_SUBMISSION())
     elif total.points is not None:

@@ -34,6 +34,7 @@ def entry(out, name, lines, comment="", **changes):
         "comment": comment,
         "time": next(_clock),
         "replaces": [member["state"] for member in card["members"]],
+        "withdraws": [],
     } | changes
 
 
@@ -77,7 +78,7 @@ def test_files_are_merged_once_and_never_undo_an_edit_by_hand(folders):
 def test_a_marker_can_change_their_mind(folders, together):
     out = folders[1]
     first = entry(out, "ann", "ynn")
-    second = entry(out, "ann", "yyy", replaces=[*first["replaces"], [1, "ynn", "", ""]])
+    second = entry(out, "ann", "yyy", replaces=[*first["replaces"], [1, "ynn", "Kim", ""]])
     drop(out, "Kim", first, file="marks-z.json")
     assert together or grade(*folders).totals["ann"] == "13"
     drop(out, "Kim", second, file="marks-a.json")
@@ -107,6 +108,26 @@ def test_a_disagreement_is_named_and_stays_pending(folders, other, settled_by):
         drop(out, "Lee", entry(out, "ann", "yyn"))
     graded = grade(*folders)
     assert (graded.rows["ann"]["status"], graded.totals["ann"]) == ("graded", "14")
+
+
+def test_markers_on_an_old_page_come_to_agree_and_then_part(folders):
+    out = folders[1]
+    blank = entry(out, "ann", "yyy")
+
+    def says(marker, lines, comment="", **changes):
+        changes = {"points": lines.count("y"), "lines": lines, "time": next(_clock)} | changes
+        drop(out, marker, blank | changes | {"comment": comment})
+        return grade(*folders).rows["ann"]["status"]
+
+    assert [says("Kim", "yyy"), says("Lee", "ynn"), says("Lee", "yyy")] == [
+        "graded",
+        "pending",
+        "graded",
+    ]
+    assert says("Sam", "", "Neat.", points=None) == "graded" and "Neat." in grade(*folders).page(
+        "ann"
+    )
+    assert says("Kim", "nnn", replaces=[[3, "yyy", "Kim", ""]]) == "pending"
 
 
 def test_a_file_does_not_replace_a_mark_that_its_marker_never_saw(folders):
@@ -189,11 +210,21 @@ def test_a_student_with_no_submission_can_be_given_a_grade(tmp_path, name):
     assert '"Poe, Kim",15,0016,kim,B,6' in (out / "gradebook-filled.csv").read_text("utf-8")
 
 
-def test_a_name_that_two_in_the_gradebook_share_gets_nobody_a_grade(tmp_path):
+def test_a_name_that_may_be_a_submitters_is_refused(tmp_path):
     source = write_files(tmp_path / "in", {"Sam Lee_21_assignsubmission_file/a.ipynb": notebook()})
     header = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade)"
     write_files(tmp_path, {"book.csv": MOODLE.format(header=header, s=",", first="", most=8)})
     out = write_files(tmp_path / "out", {"marks.csv": "student,question,points\nLee Sam,total,6"})
     graded = grade(source, out, "--gradebook", tmp_path / "book.csv")
-    assert "not found in the gradebook by name and id: Lee Sam" in graded.said
-    assert [row["Grade"] for row in read_rows(out / "gradebook-filled.csv")] == ["8", ""]
+    assert graded.code == 2 and "is 'Lee Sam' Sam Lee (21)?" in graded.said
+    edit(out, "Lee Sam", "Sam Lee (22)")
+    grade(source, out, "--gradebook", tmp_path / "book.csv")
+    assert [row["Grade"] for row in read_rows(out / "gradebook-filled.csv")] == ["8", "6"]
+
+
+def test_a_grade_for_no_submission_does_not_outlive_late_work(folders):
+    source, out = folders
+    write_files(out, {"marks.csv": "student,question,points\ncy,total,0"})
+    assert grade(*folders).totals["cy"] == "0"
+    write_files(source, {"cy.ipynb": notebook(3)})
+    assert "a total for no submission, and now there is one" in grade(*folders).said

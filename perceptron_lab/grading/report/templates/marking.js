@@ -42,15 +42,17 @@ function entryOf(card, q = question) {
 }
 function markOf(card) {
   const recorded = card.members.find(({ state }) => state[0] !== null) ?? card.members[0];
-  const [points, lines, comment] = recorded.state;
-  return entryOf(card) ?? { points, lines, comment };
+  const [points, lines] = recorded.state;
+  // What was written to only some of these students stays with them.
+  const isToAll = (text) => card.members.every(({ comment }) => paragraphs(comment).includes(text));
+  return entryOf(card) ?? { points, lines, comment: paragraphs(recorded.comment).filter(isToAll).join("\n\n") };
 }
 
 /** Why a mark that the card already has cannot be left as it is. */
 function flagsOf(card, q = question) {
   const entry = entryOf(card, q), flags = new Set();
   const members = card.members.filter((member) => !entry?.owners.includes(member.owner));
-  for (const { changed, by, state: [points, , , disagreement] } of members) {
+  for (const { changed, state: [points, , by, disagreement] } of members) {
     if (changed) flags.add("This answer has changed since it was marked.");
     if (disagreement)
       flags.add(`The marks disagree. ${points === null ? "" : `${by || "marks.csv"} gave ${points}; `}${disagreement}`);
@@ -70,12 +72,14 @@ function give(changes) {
   const { points, lines, comment } = { ...markOf(card), ...changes };
   const seen = card.members.map((member) => member.state);
   if (last) seen.push(...last.replaces);
+  const withdraws = [...(last?.withdraws ?? []), ...(entryOf(card) ? [] : paragraphs(markOf(card).comment))];
   keep(keyOf(card), {
     question: question.id, work: card.work, out_of: question.most,
     owners: card.members.map((member) => member.owner),
     points, lines, comment,
     time: Math.max(Date.now(), (last?.time ?? 0) + 1, (stored.get("saved") ?? 0) + 1),
     replaces: [...new Set(seen.map((state) => JSON.stringify(state)))].map((text) => JSON.parse(text)),
+    withdraws: [...new Set(withdraws)],
   });
   showMark();
 }
@@ -215,8 +219,9 @@ function save() {
   const marks = entries().map(([, entry]) => entry);
   // Whatever is changed after this replaces what is in this file.
   for (const [key, entry] of entries()) {
-    const state = [entry.points, entry.lines, entry.comment, ""];
-    if (entry.time > (stored.get("saved") ?? 0)) keep(key, { ...entry, replaces: [...entry.replaces, state] });
+    if (entry.time <= (stored.get("saved") ?? 0)) continue;
+    const replaces = [...entry.replaces, [entry.points, entry.lines, marker, ""]];
+    keep(key, { ...entry, replaces, withdraws: [...entry.withdraws, ...paragraphs(entry.comment)] });
   }
   keep("saved", Math.max(0, ...marks.map((entry) => entry.time)));
   const file = new Blob([JSON.stringify({ format, marker, source, marks })], { type: "application/json" });
@@ -274,7 +279,9 @@ function start() {
   $("typed").onchange = showAnswer;
   $("marker").oninput = () => keep("marker", $("marker").value);
   $("comment").oninput = () => give({ comment: $("comment").value.trim() });
-  $("comment").onblur = () => { rememberComments(); setTimeout(showMark, 150); };
+  $("comment").onblur = () => { rememberComments(); showMark(); };
+  // Leaving the comment redraws the buttons, so that must wait until a click on one is over.
+  $("mark").onmousedown = (event) => { if (event.target.closest("button")) event.preventDefault(); };
   // After a click, the keys go on working for the answer and not for the button.
   document.onclick = ({ target, detail }) => {
     if (detail && target.closest("button, [type=checkbox]") && document.activeElement !== $("marker")) rest();
