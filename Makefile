@@ -29,7 +29,7 @@ benchmarks: .venv/development
 	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
 
 .venv/lab: pyproject.toml .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable '.[fast]'
+	$(BIN)/python -m pip install --quiet --editable '.[fast,paper]'
 	touch $@
 
 .venv/site: pyproject.toml .venv/pyvenv.cfg
@@ -37,5 +37,5 @@ benchmarks: .venv/development
 	touch $@
 
 .venv/development: pyproject.toml .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable '.[fast,portable,site,test,lint]'
+	$(BIN)/python -m pip install --quiet --editable '.[fast,paper,portable,site,test,lint]'
 	touch $@ .venv/lab

@@ -25,4 +25,4 @@ dependencies:
   - scikit-learn>=1.5
   - pip
   - pip:
-      - -e .
+      - -e .[paper]

@@ -18,6 +18,7 @@ __all__ = [
     "datasets",
     "geometry",
     "hint",
+    "practice",
     "progress",
     "separability",
     "train",
@@ -26,6 +27,10 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """Load the exercises on first use, so that importing the package loads no solution."""
+    if name == "practice":
+        from .problems.practice import practice
+
+        return practice
     if name not in ("check", "hint", "progress"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from .exercises import selfcheck

@@ -60,6 +60,16 @@ def _parser() -> argparse.ArgumentParser:
             help="only the questions, in one notebook",
         )
     command("site", "write the course as a website").add_argument("folder", type=Path)
+    paper = command("paper", "write papers of problems to work by hand, and their keys, as PDF")
+    paper.add_argument("folder", type=Path)
+    paper.add_argument("--problems", nargs="+", default=(), metavar="KIND", help="default: all")
+    paper.add_argument("--versions", type=int, default=1, metavar="N")
+    paper.add_argument("--seed", type=int, help="default: a private one, kept in the folder")
+    paper.add_argument("--title", default="The perceptron")
+    paper.add_argument("--page", type=str.lower, choices=["a4", "letter"], default="a4")
+    paper.add_argument("--labels", default="0/1", help="0/1, the default, or +-1")
+    paper.add_argument("--tie", choices=["negative", "positive", "mistake"], default="negative")
+    paper.add_argument("--no-bias", action="store_true", help="in the problems that can do without")
     grade = command("grade", "turn a class's download into grades, feedback and a report")
     grade.add_argument("submissions", type=Path, help="a folder or zip file")
     grade.add_argument("--out", type=Path, required=True, metavar="FOLDER")
@@ -133,6 +143,13 @@ def _run(options: argparse.Namespace, for_jupyter: list[str]) -> int:
         from .grading.report.gradescope import write_autograder
 
         return write_autograder(options.zip, selection, options.allow_unconfined)
+    if options.command == "paper":
+        from .course.papers import write_papers
+        from .problems import Convention
+
+        convention = Convention(options.labels, options.tie, not options.no_bias)
+        rest = {n: getattr(options, n) for n in ("problems", "versions", "seed", "title", "page")}
+        return write_papers(options.folder, selection, convention, **rest)
     if options.command == "site":
         from .course.site.build import write_site
 

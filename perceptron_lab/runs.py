@@ -1,4 +1,4 @@
-"""What `train` returns: the run as a whole, each of its steps, the pocket and the average."""
+"""What `train` returns: the run as a whole, its steps and visits, the pocket and the average."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from .model import Perceptron
 
 @dataclass(frozen=True, repr=False)
 class Step:
-    """One update: row `index` of the data, x with label y, turned `before` into `after`."""
+    """One visit: row `index` of the data, x with label y, turned `before` into `after`."""
 
     epoch: int  # counting from 1
     index: int
@@ -25,7 +25,7 @@ class Step:
 
     @property
     def z(self) -> float:
-        """The net input that caused the mistake."""
+        """The net input at x, before any update."""
         return self.before.net_input(self.x)
 
     def __repr__(self) -> str:
@@ -67,6 +67,10 @@ class Run:
     def path(self) -> Floats:
         """A table of (w..., b): row 0 is the start, and row k follows k updates."""
         return np.vstack([vectors for _, vectors in self._history.in_blocks()])
+
+    def table(self) -> "Visits":
+        """Every visit to a point, the right ones too, as lesson 3 tabulates them."""
+        return Visits(self)
 
     def pocket(self) -> Perceptron:
         """The model of this run that gets most training points right; the earliest, if several."""
@@ -122,3 +126,55 @@ class Steps(Sequence[Step]):
         if len(self) > 12:
             lines.append(f"... {len(self) - 12} more")
         return "[" + ",\n ".join(lines) + "]"
+
+
+class Visits(Sequence[Step]):
+    """Every visit of a run. At one with no mistake, `after` is the same as `before`."""
+
+    HEADER = ("Epoch", "x", "y", "z", "ŷ", "Action", "w after", "b after")
+    MOST_SHOWN = 40
+
+    def __init__(self, run: Run) -> None:
+        if run._history.order != "cyclic":
+            raise ValueError("A run in a random order keeps only its updates: see run.steps.")
+        self._run, self._times = run, np.cumsum(run._history.lifetimes())  # of updates, and the end
+
+    def __len__(self) -> int:
+        return int(self._times[-1])
+
+    def __getitem__(self, which: Any) -> Any:
+        if isinstance(which, slice):
+            return [self[k] for k in range(len(self))[which]]
+        time, run, engine = range(len(self))[which], self._run, self._run._history.engine
+        done = int(np.searchsorted(self._times, time))
+        if self._times[done] == time:
+            return run.steps[done]
+        epoch, row = divmod(time, len(engine.y))
+        model = run.steps[done - 1].after if done else run.start
+        return Step(epoch + 1, row, engine.X[row].copy(), int(engine.y[row]), model, model)
+
+    def _rows(self) -> list[Sequence[Any]]:
+        rows: list[Sequence[Any]] = [self.HEADER]
+        for time, visit in enumerate(self[: self.MOST_SHOWN]):
+            action = ("subtract", "add")[visit.y] if time in self._times else ""
+            x, w = (f"({brief(vector)[1:-1]})" for vector in (visit.x, visit.after.weights))
+            z, y_hat, b = f"{visit.z + 0.0:.6g}", visit.before.predict(visit.x), visit.after.bias
+            rows.append(
+                ["" if visit.index else visit.epoch, x, visit.y, z, y_hat, action, w, f"{b:.6g}"]
+            )
+        return rows
+
+    def _rest(self) -> str:
+        more = len(self) - self.MOST_SHOWN
+        return f"\n... and {more:,} more visits" if more > 0 else ""
+
+    def __repr__(self) -> str:
+        rows = [list(map(str, row)) for row in self._rows()]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows) + self._rest()
+
+    def _repr_html_(self) -> str:
+        header, *rows = self._rows()
+        lines = ["".join(map("<th>{}</th>".format, header))]
+        lines += ["".join(map("<td>{}</td>".format, row)).replace("-", "−") for row in rows]
+        return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>{self._rest()}"

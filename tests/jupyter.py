@@ -124,7 +124,7 @@ class Lab:
     def run_all(self):
         self.command("notebook:run-all-cells")
         self.page.wait_for_function(
-            "document.querySelectorAll('.pl-canvas [role=img]').length ==="
+            "document.querySelectorAll('.pl-canvas:has(*)').length ==="
             " jupyterapp.shell.currentWidget.model.toJSON().cells.flatMap(c => c.outputs ?? [])"
             ".filter(o => /^<Explorer/.test(o.data?.['text/plain'])).length"
         )

@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from perceptron_lab.views.explorers.base import WIDGET_VIEW
+from perceptron_lab.views.live import WIDGET_VIEW
 from tests import jupyter
 from tests.answers import EXERCISES
 from tests.classes import read_rows

@@ -245,3 +245,19 @@ def test_seeds_repeat_and_random_starts_are_small():
 def test_bad_options_are_explained(options, message):
     with pytest.raises(ValueError, match=message):
         train(*AND, **options)
+
+
+@pytest.mark.parametrize("tie", ["negative", "positive", "mistake"])
+def test_the_table_has_every_visit(tie):
+    X, y = datasets.gate("AND")
+    v, rows, run = np.zeros(3), [], train(X, y, tie=tie)
+    for epoch in range(1, run.n_epochs + 1):
+        for x, label in zip(X, y, strict=True):
+            z = v @ [*x, 1]
+            if (z >= 0 if tie == "positive" else z > 0) != label or (tie, z) == ("mistake", 0):
+                v = v + (2 * label - 1) * np.append(x, 1)
+            rows.append((epoch, z, v.tolist()))
+    assert [(visit.epoch, visit.z, visit.after.vector.tolist()) for visit in run.table()] == rows
+    assert repr(run.table()).count("add") + repr(run.table()).count("subtract") == run.n_updates
+    with pytest.raises(ValueError, match="random order"):
+        train(X, y, order="shuffled").table()

@@ -49,9 +49,16 @@ def test_api():
 
 @pytest.mark.parametrize(
     "page, words",
-    [("README", "Graded 1"), ("learners", "8 of 8 points"), ("authors", "normal_to: passed")],
+    [
+        ("README", "Graded 1"),
+        ("learners", "8 of 8 points"),
+        ("authors", "normal_to: passed"),
+        ("problems", "out of 10 points"),
+    ],
 )
 def test_commands(page, words, tmp_path):
+    if page == "problems":
+        pytest.importorskip("typst", reason="needs the paper extra")
     assert words in follow(page, tmp_path)
 
 

@@ -14,8 +14,8 @@ import pytest
 import perceptron_lab
 
 PACKAGE = Path(perceptron_lab.__file__).parent
-LAYERS = """_numerics model runs learning geometry separability datasets views exercises selfcheck
-    course grading cli __main__""".split()  # noqa: SIM905
+LAYERS = """_numerics model runs learning geometry separability datasets views problems exercises
+    selfcheck course grading cli __main__""".split()  # noqa: SIM905
 
 
 def imported_parts(path):

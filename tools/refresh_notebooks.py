@@ -7,7 +7,7 @@ from perceptron_lab.course.catalogue import lesson_files
 from perceptron_lab.course.handouts import filled
 from perceptron_lab.exercises.syllabus import bundled_course
 from perceptron_lab.views import METADATA_KEY
-from perceptron_lab.views.explorers.base import WIDGET_VIEW
+from perceptron_lab.views.live import WIDGET_VIEW
 
 
 def main() -> None:

@@ -47,7 +47,9 @@ class Plan:
 
 def run(rule: Rule, X: Floats, y: Ints, start: Floats, plan: Plan) -> History:
     X = X.copy() if X.size <= LARGEST_COPY else X
-    history = History(Engine(rule, X, y, plan.rate, plan.tie, bool(plan.fit_bias)), start)
+    history = History(
+        Engine(rule, X, y, plan.rate, plan.tie, bool(plan.fit_bias)), start, plan.order
+    )
     counts, next_word, line = history.updates_per_epoch, time.monotonic() + QUIET_SECONDS, ""
     screen = sys.stdout if "IPython" in sys.modules else sys.stderr  # notebooks paint stderr red
     try:

@@ -13,8 +13,8 @@ BLOCK_VALUES = 65_536  # weights are replayed in blocks of about this size
 
 
 class History:
-    def __init__(self, engine: Engine, start: Floats) -> None:
-        self.engine, self.start, self.end = engine, start, start
+    def __init__(self, engine: Engine, start: Floats, order: str) -> None:
+        self.engine, self.start, self.end, self.order = engine, start, start, order
         self.updates_per_epoch: list[int] = []
         self.cycle_epoch: int | None = None  # the earlier one that ended as the last did
         self._batches: list[tuple[Ints, Ints]] = []

@@ -16,10 +16,12 @@ ROLES = {
     "markdown": [
         ("task-", r"\A\W*(?:Exercise|Written answer): `(\w+)`"),
         ("answer-", r"\A\W*Your answer to `(\w+)`"),
+        ("examples", r"\A\W*Your student id\.()"),
         ("recap", r"\A\W*What you have learned()"),
     ],
     "code": [
-        ("examples", r"^load_examples\(()"),
+        ("examples", r"^(?:load_examples\(|student_id =)()"),
+        ("answer-", r"^(\w+) = by_hand\("),
         ("answer-", r"^def (\w+)\("),
         ("check-", r"\Acheck\((\w+)\)"),
         ("progress", r"\Aprogress\(()"),

@@ -14,6 +14,7 @@ from typing import Any
 from ..exercises.definition import Exercise, Written
 from ..exercises.examples import encode_examples
 from ..exercises.syllabus import Course, bundled_course
+from ..problems.homework import CALL, ByHand, Record
 from .catalogue import Cell, catalogue, lesson_files, text_of
 from .copies import edited_copies
 
@@ -35,6 +36,13 @@ IMPORTS = """\
 import numpy as np
 
 from perceptron_lab import Perceptron, check, datasets, hint, separability, train"""
+
+ASK_FOR_ID = (
+    "**Your student id.** The problems to work by hand have numbers of your own, which "
+    "depend on it. "
+    "Type it between the quotes below, and run that cell."
+)
+SOLVER = "solutions"
 
 Notebook = dict[str, Any]
 
@@ -64,12 +72,31 @@ def _cells_for(name: str, course: Course, solved: bool) -> list[Cell]:
             _cell("code", f"answer-{name}", source),
             _cell("code", f"check-{name}", f"check({name})"),
         ]
+    if isinstance(question, ByHand):
+        task = (
+            f"### Exercise: `{name}`\n\nWork this one by hand. Run the next cell, and fill in its "
+            "boxes. A slip costs only once, so do every step. `check` says only whether "
+            "it is complete."
+        )
+        sheet = question.variant(SOLVER)
+        record = Record(SOLVER, sheet.digest, tuple(sheet.answers)) if solved else ""
+        return [
+            _cell("markdown", f"task-{name}", task),
+            _cell("code", f"answer-{name}", CALL.format(name=name, record=record)),
+            _cell("code", f"check-{name}", f"check({name})"),
+        ]
     task = f"### Written answer: `{name}`\n\n{inspect.cleandoc(question.question)}"
     answer = inspect.cleandoc(question.answer if solved else "") or PLACEHOLDER
     return [
         _cell("markdown", f"task-{name}", _with_points(task, course.points[name])),
         _cell("markdown", f"answer-{name}", f"{_prompt(question)}\n\n{answer}"),
     ]
+
+
+def _id_cells(course: Course, solved: bool) -> list[Cell]:
+    source = f'from perceptron_lab.selfcheck import by_hand\n\nstudent_id = "{SOLVER * solved}"'
+    cells = [_cell("markdown", "ask-for-id", ASK_FOR_ID), _cell("code", "student-id", source)]
+    return cells if course.by_hand else []
 
 
 def _differs(course: Course, lesson: int) -> bool:
@@ -101,6 +128,7 @@ def filled(notebook: Notebook, lesson: int, course: Course, solved: bool) -> Not
     places = {cell["id"]: k for k, cell in enumerate(cells)}
     end, top = places.get("recap", len(cells)), places["imports"] + 1
     own = [cell for cell in fresh.values() if cell["id"].partition("-")[2] in course.private]
+    own = _id_cells(course, solved) + own
     examples = [_examples_cell(lesson, course)] if differs else []
     return notebook | {"cells": [*cells[:top], *examples, *cells[top:end], *own, *cells[end:]]}
 
@@ -114,9 +142,10 @@ def homework(title: str, course: Course, solved: bool) -> Notebook:
     ]
     for lesson in course.lessons:
         cells += [_examples_cell(lesson, course.only([lesson]))] if _differs(course, lesson) else []
+    cells += _id_cells(course, solved)
     for name, question in course.questions.items():
         task, *rest = _cells_for(name, course, solved)
-        if isinstance(question, Exercise):
+        if not isinstance(question, Written):
             points = course.points[name]
             task["source"] += f"\n\n*({points:g} point{'s' * (points != 1)}.)*"
         if name not in course.private:
@@ -164,19 +193,20 @@ def _prose(notebook: Notebook) -> list[Cell]:
 
 
 def write_handouts(folder: Path, by_name: dict[str, Notebook]) -> int:
-    """Write notebooks, unless that would replace a file that differs."""
-    handouts = {
-        folder / name: json.dumps(notebook, indent=1, ensure_ascii=False).encode()
-        for name, notebook in by_name.items()
-    }
-    for path, content in handouts.items():
-        if path.exists() and path.read_bytes() != content:
+    texts = {name: json.dumps(data, indent=1, ensure_ascii=False) for name, data in by_name.items()}
+    write_new(folder, {name: text.encode() for name, text in texts.items()})
+    print(f"Wrote {', '.join(by_name)} to {folder}.")
+    return 0
+
+
+def write_new(folder: Path, files: dict[str, bytes]) -> None:
+    """Write them all, unless that would replace a file that differs."""
+    for name, content in files.items():
+        if (path := folder / name).exists() and path.read_bytes() != content:
             raise ValueError(
                 f"{path} is already there and may hold work, so nothing was written. "
                 "Choose an empty folder, or move that file away."
             )
     folder.mkdir(parents=True, exist_ok=True)
-    for path, content in handouts.items():
-        path.write_bytes(content)
-    print(f"Wrote {', '.join(path.name for path in handouts)} to {folder}.")
-    return 0
+    for name, content in files.items():
+        (folder / name).write_bytes(content)

@@ -4,13 +4,19 @@ import base64
 import json
 import zlib
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from .attempt import attempt
 from .definition import Exercise
 from .judge import Status, judge
 from .keys import PRACTICE_SEED, VERIFIER_NAMES, Key, define_here, example_key, make_key
 from .syllabus import Course, bundled_course
+
+
+class Examples(NamedTuple):
+    lesson: int
+    keys: dict[str, Key]
+    problems: dict[str, dict[str, Any]]  # those to work by hand, as they are `handed_out`
 
 
 def encode_examples(lesson: int, course: Course) -> str:
@@ -20,7 +26,8 @@ def encode_examples(lesson: int, course: Course) -> str:
         if exercise.id in course.private:
             data[exercise.id] = example_key(exercise, data[exercise.id]).to_json()
             _rehearse(exercise, data[exercise.id])
-    return base64.b64encode(zlib.compress(json.dumps([lesson, data]).encode())).decode()
+    problems = {question.id: question.handed_out() for question in course.by_hand}
+    return base64.b64encode(zlib.compress(json.dumps([lesson, data, problems]).encode())).decode()
 
 
 def _rehearse(exercise: Exercise, examples: dict[str, Any]) -> None:
@@ -38,13 +45,14 @@ def _rehearse(exercise: Exercise, examples: dict[str, Any]) -> None:
         raise ValueError(f"The solution of {exercise.id} does not pass. {result.message} {advice}")
 
 
-def decode_examples(text: str, make_verifier: Callable[[str], Any]) -> tuple[int, dict[str, Key]]:
-    """The lesson and keys in an examples cell. `make_verifier` turns source into a function."""
-    lesson, data = json.loads(zlib.decompress(base64.b64decode(text)))
+def decode_examples(text: str, make_verifier: Callable[[str], Any]) -> Examples:
+    """What an examples cell holds. `make_verifier` turns source into a function."""
+    lesson, data, *problems = json.loads(zlib.decompress(base64.b64decode(text)))
     bundled = {exercise.id: exercise for exercise in bundled_course().exercises}
-    return lesson, {
+    keys = {
         name: Key.from_json(item, make_verifier)
         if isinstance(item, dict)
         else make_key(bundled[name], PRACTICE_SEED, item)
         for name, item in data.items()
     }
+    return Examples(lesson, keys, dict(*problems))

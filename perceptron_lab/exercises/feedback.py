@@ -46,9 +46,14 @@ def card(colour: str, title: str, body: str) -> str:
     )
 
 
-def result_html(result: Result, for_notebook: bool = False) -> str:
+def completeness(name: str, lacking: str) -> str:
+    complete = f"✎ {name}: complete. It is marked once you hand it in."
+    return f"○ {name}: not complete. {lacking}" if lacking else complete
+
+
+def result_html(result: Result, for_notebook: bool = False, more: str = "") -> str:
     """A notebook's sketch is an image; a page's is inline, and takes the page's colours."""
-    body = f"<div>{escape(result.message)}</div>"
+    body = f"<div>{escape(result.message)}</div>{more}"
     if result.details:
         rows = "".join(
             f'<span>{escape(name)}</span><code style="white-space:pre-wrap;background:none">'

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from ..problems.homework import blank_form, normal_id
 from . import feedback
 from .attempt import attempt
 from .definition import Exercise
-from .examples import decode_examples
+from .examples import Examples, decode_examples
 from .judge import Result, Status, judge
 from .keys import PRACTICE_SEED, Key, define_here, make_key
 from .syllabus import bundled_course
@@ -18,7 +19,7 @@ from .syllabus import bundled_course
 SECONDS = 1.0  # of CPU time for each part of an exercise; the grader allows more
 
 _hints_given: Counter[str] = Counter()
-_examples: dict[int, dict[str, Key]] = {}  # an instructor's choice of exercises, by lesson
+_examples: dict[int, Examples] = {}  # an instructor's choice of exercises, by lesson
 
 
 @dataclass(repr=False)
@@ -47,8 +48,28 @@ class Checked(Result):
 
 def load_examples(text: str) -> None:
     """Learn an instructor's exercises and points. `perceptron-lab release` writes this call."""
-    lesson, keys = decode_examples(text, define_here)
-    _examples[lesson] = keys
+    examples = decode_examples(text, define_here)
+    _examples[examples.lesson] = examples
+
+
+def by_hand(name: str, student_id: Any, answers: str = "") -> Any:
+    """Show a hand-out's problem, with this student's numbers. The boxes write the `answers`."""
+    from ..problems.worksheets import Homework
+
+    known = {name: p for examples in _examples.values() for name, p in examples.problems.items()}
+    if name not in known:
+        raise ValueError(f"There is no problem {name!r}. Run the cells at the top of the notebook.")
+    if not (student := normal_id(student_id)):
+        advice = "Type it into the cell that sets student_id. Run that cell, and then this one."
+        return _listing("#2b8cd6", "Your numbers depend on your student id.", [advice])
+    return Homework(name, blank_form(name, known[name], student), student, answers)
+
+
+def _completeness(name: str, homework: Any) -> str:
+    """All that a student is told of a problem before it is marked."""
+    if not hasattr(homework, "lacking"):
+        return f"○ {name}: type your student id, and run this problem's cell."
+    return feedback.completeness(name, homework.lacking())
 
 
 @functools.cache
@@ -66,9 +87,9 @@ def _key(function: Any, namespace: dict[str, Any]) -> Key:
     own_name = function if isinstance(function, str) else getattr(function, "__name__", "")
     aliases = [name for name, value in namespace.items() if value is function]
     for name in sorted([own_name, *aliases], key=lambda name: name not in aliases):
-        for keys in _examples.values():
-            if name in keys:
-                return keys[name]
+        for examples in _examples.values():
+            if name in examples.keys:
+                return examples.keys[name]
         if name in _bundled():
             return _bundled_key(name)
     if not callable(function) and not isinstance(function, str):
@@ -84,9 +105,12 @@ def _judged(key: Key, function: Any) -> Result:
     return judge(key, report)
 
 
-def check(function: Any) -> Checked:
+def check(function: Any) -> Checked | Message:
     """Judge an answer, and say what is wrong with it. The result has `status` and `points`."""
     namespace = sys._getframe(1).f_globals
+    for name in (name for examples in _examples.values() for name in examples.problems):
+        if namespace.get(name) is function:
+            return _listing("#2b8cd6", _completeness(name, function), [])
     key = _key(function, namespace)
     answer = namespace.get(function) if isinstance(function, str) else function
     result = Checked(**vars(_judged(key, answer)))
@@ -111,7 +135,7 @@ def progress(lesson: int) -> Message:
     bundled = [_bundled_key(name) for name, e in _bundled().items() if e.lesson == lesson]
     if not bundled:
         raise ValueError(f"There is no lesson {lesson!r}. Give its number, as in progress(1).")
-    keys = _examples[lesson].values() if lesson in _examples else bundled
+    keys = _examples[lesson].keys.values() if lesson in _examples else bundled
     results = [_judged(key, namespace.get(key.id)) for key in keys]
     unrun = [key.id for key in keys if key.id not in namespace]
     title = f"Lesson {lesson}: {feedback.total_text(results)}"
@@ -122,7 +146,9 @@ def progress(lesson: int) -> Message:
     if unrun:
         title = f"Lesson {lesson}: {len(unrun)} of {len(results)} answer cells have not been run"
         lines.append("Python forgets your answers when it restarts. Choose Run > Run All Cells.")
-    reminders = _written_reminders(lesson)
+    problems = _examples[lesson].problems if lesson in _examples else ()
+    reminders = [_completeness(name, namespace.get(name)) for name in problems]
+    reminders += _written_reminders(lesson)
     status = Status.UNCHECKED if reminders else Status.PASSED
     status = status if all(r.status is Status.PASSED for r in results) else Status.BLANK
     return _listing(feedback.BADGES[status][1], title, lines + reminders)

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ..problems.homework import ByHand
+from ..problems.sheet import Kind
 from .definition import Exercise, Written
 from .keys import Key, make_key
 
@@ -20,10 +22,12 @@ LESSONS = {
     6: "real_data",
 }
 
+Question = Exercise | Written | ByHand
+
 
 @dataclass(frozen=True)
 class Course:
-    questions: dict[str, Exercise | Written]
+    questions: dict[str, Question]
     points: dict[str, float]
     lessons: tuple[int, ...] = tuple(LESSONS)
     private: frozenset[str] = frozenset()
@@ -37,6 +41,15 @@ class Course:
     @property
     def written(self) -> list[Written]:
         return [q for q in self.questions.values() if isinstance(q, Written)]
+
+    @property
+    def by_hand(self) -> list[ByHand]:
+        return [q for q in self.questions.values() if isinstance(q, ByHand)]
+
+    @property
+    def automatic(self) -> list[str]:
+        """The ids of the questions that need no marker."""
+        return [name for name, q in self.questions.items() if not isinstance(q, Written)]
 
     @property
     def lessons_of(self) -> dict[str, int]:
@@ -62,15 +75,32 @@ class Course:
         )
 
 
-def _questions_in(names: dict[str, Any]) -> dict[str, Exercise | Written]:
-    return {q.id: q for q in names.values() if isinstance(q, Exercise | Written)}
+def _questions_in(names: dict[str, Any]) -> dict[str, Question]:
+    return {q.id: q for q in names.values() if isinstance(q, Question)}
 
 
 def bundled_course() -> Course:
-    questions: dict[str, Exercise | Written] = {}
+    questions: dict[str, Question] = {}
     for name in LESSONS.values():
         questions |= _questions_in(vars(importlib.import_module(f".lessons.{name}", __package__)))
     return Course(questions, {name: q.points for name, q in questions.items()})
+
+
+def _names_in(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise ValueError(f"There is no exercise file at {path}.")
+    try:
+        return runpy.run_path(str(path))
+    except Exception as error:
+        lines = [
+            f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)
+        ]
+        where = f", line {lines[-1]}" if lines else ""
+        raise ValueError(f"{path}{where}: {type(error).__name__}: {error}") from None
+
+
+def own_kinds(path: Path) -> list[Kind]:
+    return [value for value in _names_in(path).values() if isinstance(value, Kind)]
 
 
 def load_course(path: Path | None = None) -> Course:
@@ -81,16 +111,7 @@ def load_course(path: Path | None = None) -> Course:
     bundled = bundled_course()
     if path is None:
         return bundled
-    if not path.is_file():
-        raise ValueError(f"There is no exercise file at {path}.")
-    try:
-        names = runpy.run_path(str(path))
-    except Exception as error:
-        lines = [
-            f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)
-        ]
-        where = f", line {lines[-1]}" if lines else ""
-        raise ValueError(f"{path}{where}: {type(error).__name__}: {error}") from None
+    names = _names_in(path)
     own = {n: q for n, q in _questions_in(names).items() if bundled.questions.get(n) is not q}
     known = bundled.questions | own
     points = names.get("POINTS", {name: q.points for name, q in known.items()})

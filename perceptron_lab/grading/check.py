@@ -1,5 +1,6 @@
 """`perceptron-lab check`: run a student's notebooks as the grader will, on the public cases."""
 
+import itertools
 import re
 import tempfile
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from ..exercises.judge import Status
 from ..exercises.keys import PRACTICE_SEED
 from ..exercises.plain import pack
 from ..exercises.syllabus import bundled_course
+from ..problems.homework import Record, blank_form
 from .collect.files import File
 from .collect.notebooks import read_notebook
 from .collect.written import written_answer
@@ -51,10 +53,12 @@ def _check(path: Path, sandbox: Sandbox) -> tuple[bool, list[str]]:
     places = {p: p.relative_to(path.parent).parts for p in paths if p.is_file()}
     file, *beside = (File(at, p, None, p.stat().st_size, place=at) for p, at in places.items())
     notebook, course = read_notebook(file.read()), bundled_course()
-    keys = dict(
+    code = notebook.text(is_code=True)
+    examples = [
         decode_examples(text, lambda source: _confined_verifier(source, sandbox))
-        for text in EXAMPLES_CALL.findall(notebook.text(is_code=True))
-    )
+        for text in EXAMPLES_CALL.findall(code)
+    ]
+    keys = {each.lesson: each.keys for each in examples}
     written = TASK.findall(notebook.text(is_code=False))
     for lesson in notebook.lessons()[0] - set(keys):
         keys[lesson] = course.only([lesson]).keys(PRACTICE_SEED)
@@ -72,8 +76,17 @@ def _check(path: Path, sandbox: Sandbox) -> tuple[bool, list[str]]:
             f"✎ {name}: "
             + (f"{words} words, for your instructor to mark" if words else Status.BLANK)
         )
+    lacking = {n: _lacking(n, p, code) for each in examples for n, p in each.problems.items()}
+    lines += itertools.starmap(feedback.completeness, lacking.items())
     is_well = all(result.status in (Status.PASSED, Status.UNCHECKED) for result in results)
-    return is_well, [*lines, feedback.total_text(results)]
+    total = [feedback.total_text(results)] if results else []
+    return is_well and not any(lacking.values()), lines + total
+
+
+def _lacking(name: str, handed_out: dict[str, Any], code: str) -> str:
+    if not (record := Record.find(code, name)):
+        return "No answers are saved in its cell."
+    return record.lacking(blank_form(name, handed_out, record.student), record.student)
 
 
 def _confined_verifier(source: str, sandbox: Sandbox) -> Callable[..., str | None]:

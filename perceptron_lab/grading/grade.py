@@ -3,6 +3,7 @@
 import contextlib
 import tempfile
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from .run.choice import choose
 from .run.workers import Settings, cores, examine_class
 from .score.lessons import agreed_lessons, attempts, listed
 from .score.marks import Marks
-from .score.totals import marked_grade, unmarked_grade
+from .score.totals import marked_grade, shared_ids, unmarked_grade
 
 MOST_NAMED = 5  # in a list on the console; the report has them all
 
@@ -120,11 +121,13 @@ def _write(
 ) -> list[Row]:
     """Write every output or none, add to `notices`, and return a summary of each student."""
     marks, kept = Marks(folder.path, found, course), list[str]()
+    shared = shared_ids((s, folder.recall(s.name)[1]) for s in found.students if course.by_hand)
     with folder.draft(kept) as draft, Pages(draft, course, marks.students) as pages:
         with sheets(draft, course, facts) as add_to_sheets:
             for student in marks.students:
                 examined = folder.recall(student.name)[1] if student.files else Examined("", ())
-                grade = marked_grade(unmarked_grade(student, examined, course), marks)
+                grade = unmarked_grade(student, examined, course)
+                grade = marked_grade(replace(grade, warnings=(*shared[student.name],)), marks)
                 add_to_sheets(grade, pages.add(grade))
                 if book:
                     book.add(grade)

@@ -55,6 +55,10 @@ class Remark(Enum):
     NOTHING = "No notebook of a lesson that is being graded was handed in."
     TOO_MANY = "There are more than {} notebooks."
     LACKS = "{} may need {}, which the portable sandbox lacks, so it awaits a mark."
+    OTHER_VARIANT = (
+        "{} was answered for other numbers than this exercise file gives its id, so it "
+        "awaits a mark."
+    )
     BREAKDOWN = "The grader could not finish: {}."
     # Why an instructor might look.
     LATE = "Handed in late."
@@ -67,8 +71,11 @@ class Remark(Enum):
     BORROWED = "{}: it calls the package's own version of the task."
     INTERFERED = "{}: its code interfered with the grader."
     HINDERED = "{}: it may have failed only because it ran here ({})."
+    NO_BOXES = "{}: its cell holds no answers. Colab and VS Code do not keep the boxes."
+    UNREADABLE_BOX = "{}: a box could not be read, and earned nothing ({})."
     NO_SUBMISSION = "Nothing was handed in under this name, and marks.csv gives it a grade."
     # Why a total may be wrong.
+    SAME_ID = "The student id {} is also that of {}."
     DISPUTED = (
         "The marks for {} disagree: {}; {}. "
         "Settle it in written.html; or in marks.csv, correct its row and empty its disagreement."
@@ -82,6 +89,10 @@ class Remark(Enum):
         "delete its row in marks.csv, or empty its ref to confirm it."
     )
     OVERRIDDEN = "marks.csv sets the total to {:g}. The questions add up to {:g}, and do not count."
+
+    @property
+    def awaits_a_mark(self) -> bool:
+        return self in (Remark.LACKS, Remark.OTHER_VARIANT)
 
     def __call__(self, *details: Any) -> "Note":
         return Note(self, details)
@@ -119,6 +130,7 @@ class Outcome:
     result: Result
     html: str
     note: Note | None = None
+    student_id: str = ""  # as typed, for a problem that was worked by hand
 
 
 @dataclass(frozen=True)
@@ -183,6 +195,10 @@ class Examined:
     files: tuple[Fate, ...]
     versions: tuple[Version, ...] = ()
     failure: Note | None = None
+
+    @property
+    def student_ids(self) -> set[str]:
+        return {o.student_id for version in self.versions for o in version.outcomes.values()} - {""}
 
 
 class Standing(StrEnum):

@@ -1,4 +1,4 @@
-// Shows the markup that Python sends, and reports the pointer and keys. No mathematics here.
+// Shows the markup that Python sends, and reports the pointer, keys and boxes. No mathematics here.
 
 // Replaces only what differs, so that the browser need not lay out the axes and labels again.
 function patch(shown, wanted) {
@@ -6,6 +6,8 @@ function patch(shown, wanted) {
   if (old.length !== fresh.length) return shown.replaceChildren(...fresh);
   fresh.forEach((node, i) => {
     if (node.isEqualNode(old[i])) return;
+    if (node.dataset?.box && node.innerHTML === old[i].innerHTML && node.tagName === old[i].tagName)
+      return [...node.attributes].forEach(({ name, value }) => old[i].setAttribute(name, value));
     if (node.cloneNode().isEqualNode(old[i].cloneNode())) patch(old[i], node);
     else old[i].replaceWith(node);
   });
@@ -47,7 +49,13 @@ function render({ model, el }) {
   const paint = () => {
     draft.innerHTML = model.get("markup");
     patch(el, draft.content);
+    // The kernel may be a few keys behind in the box that is being typed in.
+    for (const box of el.querySelectorAll("[data-box]"))
+      if (box !== document.activeElement) box.value = box.dataset.text;
   };
+  el.addEventListener("input", ({ target }) =>
+    model.send({ type: "box", box: Number(target.dataset.box), text: target.value }));
+  el.classList.toggle("pl-unkept", !contextOf(model));
   model.on("change:markup", paint);
   el.classList.add("pl-canvas");
   paint();

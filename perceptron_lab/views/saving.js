@@ -21,6 +21,9 @@ function stillHtml(markup) {
     image.src = `data:image/svg+xml;base64,${btoa(text)}`;
     svg.replaceWith(image);
   }
+  for (const box of page.querySelectorAll("[data-box]"))
+    box.replaceWith(Object.assign(document.createElement("u"), { textContent: `\u00a0${box.dataset.text}\u00a0` }));
+  for (const unshown of page.querySelectorAll("[hidden]")) unshown.remove();
   return `${page.innerHTML}<div><i>Run the cell to carry on from here.</i></div>`;
 }
 
@@ -59,6 +62,14 @@ function record(cell, name, work) {
   else cell.deleteMetadata(METADATA_KEY);
 }
 
+// Homework goes in the cell's code, which every editor keeps and the grader can read.
+function recordInCode({ sharedModel }, work) {
+  const found = /(answers\s*=\s*)(["'])(.*?)\2\s*\)/.exec(sharedModel.getSource());
+  if (!found || !work || found[3] === work) return;
+  const start = found.index + found[1].length;
+  sharedModel.updateSource(start, start + found[3].length + 2, `"${work}"`);
+}
+
 // After a reload the kernel still has the explorer, and the cell has only its still.
 function revive(cell, { view, output }) {
   const outputs = outputsOf(cell);
@@ -75,19 +86,21 @@ function revive(cell, { view, output }) {
 async function keep(model, context) {
   await context.ready;
   const notebook = context.model;
-  const { cell: id, name, view } = model.get("place");
+  const { cell: id, name, view, in_code } = model.get("place");
   const cells = () => (notebook.isDisposed ? [] : [...notebook.cells]);
   const own = () => cells().filter((cell) => cell.id === id);
   let timer;
   const settle = () => {
     clearTimeout(timer);
-    for (const cell of own()) record(cell, name, model.get("work"));
+    for (const cell of own())
+      if (in_code) recordInCode(cell, model.get("work"));
+      else record(cell, name, model.get("work"));
     return model.get("markup");
   };
   explorersOf(notebook).set(view, settle);
   model.on("change:work", () => {
     clearTimeout(timer);
-    timer = setTimeout(settle, PAUSE);
+    timer = setTimeout(settle, in_code ? 0 : PAUSE);
   });
 
   // Once the kernel has gone, sliders would do nothing, so the page too shows the still.
@@ -111,9 +124,13 @@ async function keep(model, context) {
   settle();
 }
 
+function contextOf({ widget_manager }) {
+  return widget_manager?.context?.model?.cells ? widget_manager.context : null;
+}
+
 function initialize({ model }) {
-  const context = model.widget_manager?.context;
-  if (!context?.model?.cells) return;
+  const context = contextOf(model);
+  if (!context) return;
   // The explorer may have been closed already, by a second run of its cell.
   const begin = () => void keep(model, context).catch(console.warn);
   if (model.get("place").view) return begin();

@@ -43,6 +43,14 @@ def _image(panel: Panel, alt: str) -> str:
     return f'<img width="{sheet.width}" alt="{escape(alt)}" src="{source}">'
 
 
+def panel_svg(panel: Panel, palette: dict[str, str], font: str) -> str:
+    """A file of its own, for print."""
+    svg = _svg(lay_out(panel), panel.frame, 'xmlns="http://www.w3.org/2000/svg"')
+    for name, colour in COLOURS.items():
+        svg = svg.replace(f":{colour}", f":{palette[name]}")
+    return svg.replace("system-ui,sans-serif", font)
+
+
 def _svg(sheet: Sheet, frame: Frame, attributes: str) -> str:
     (width, height), (left, top) = frame.size, frame.corner
     return (

@@ -97,6 +97,11 @@ def test_a_lesson_runs_blank_and_solved(learner, lesson):
     for name in explorers:
         expect(learner.cell(name).locator(".pl-canvas svg").first).to_be_visible()
 
+    for name in (name for name, cell in cells.items() if text_of(cell).startswith("practice(")):
+        problem = learner.cell(name)
+        problem.locator("input[data-box], select[data-box]").first.press("Enter")
+        expect(problem).to_contain_text("Fill in the boxes")
+
     solved = {cell["id"]: cell["source"] for cell in notebook(lesson)["cells"]}
     page.evaluate(
         f"""async solved => {{

@@ -108,7 +108,7 @@ def _lesson(number: int, name: str, notebooks: Mapping[str, Any], course: Course
             )
         elif not ONLY_LIVE.fullmatch(cell["id"]):
             outputs = tuple(_outputs(cell, f"{number}"))
-            is_explorer = bool(outputs) and "explore." in text
+            is_explorer = bool(outputs) and ("explore." in text or "practice(" in text)
             blocks.append(Block(code(text), True, is_answer, is_explorer, outputs))
     exercises = len(course.only([number]).questions)
     return Lesson(number, name, title.partition(". ")[2], question.strip("*"), exercises, blocks)

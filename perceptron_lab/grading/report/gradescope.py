@@ -86,7 +86,7 @@ def write_autograder(path: Path, selection: Selection, allow_unconfined: bool) -
         for name, source in contents.items():
             archive.write(source, name)
     write_whole(path, packed.getvalue())
-    points = sum(course.points[exercise.id] for exercise in course.exercises)
+    points = sum(course.points[name] for name in course.automatic)
     print(f"Wrote {path}, for {points:g} points. Keep it private: it holds the seed.")
     if course.written:
         print(f"Mark these by hand there: {', '.join(question.id for question in course.written)}.")
@@ -104,7 +104,7 @@ def results(root: Path, work: Path) -> dict[str, Any]:
     with proved(kind, work, memory=MEMORY) as sandbox:
         examined = Examiner(course, settings["seed"], sandbox).examine(student)
     grade, tests = unmarked_grade(student, examined, course), []
-    for name, score in ((e.id, grade.scores[e.id]) for e in course.exercises):
+    for name, score in ((name, grade.scores[name]) for name in course.automatic):
         said = feedback.result_text(score.outcome.result) if score.outcome else str(score.reason)
         test = {"name": name, "score": score.points or 0, "max_score": score.max_points}
         test |= {"status": "passed" if score.status is Status.PASSED else "failed", "output": said}

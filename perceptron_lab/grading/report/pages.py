@@ -70,7 +70,7 @@ class Pages(contextlib.ExitStack):
         super().__init__()
         self.folder, self.course, self.names = folder, course, page_names(students)
         self.rows: list[Row] = []
-        self.outcomes = {exercise.id: Counter[str]() for exercise in course.exercises}
+        self.outcomes = {name: Counter[str]() for name in course.automatic}
         self.misconceptions = Counter[tuple[str, str | None]]()
         self._files, *spools = (self.enter_context(Spool()) for _ in range(3))
         self._marking = MarkingPage(course, *spools)
@@ -96,10 +96,10 @@ class Pages(contextlib.ExitStack):
 
     def finish(self, facts: dict[str, Any], inbox: Inbox, seed: int) -> None:
         known = {exercise.id: exercise.misconceptions for exercise in self.course.exercises}
-        commonest = [
-            (count, question, known[question][name].message)
+        commonest = [  # a slip by hand has no name but its words
+            (count, question, known[question][name].message if question in known else name)
             for (question, name), count in self.misconceptions.most_common()
-            if name and name in known[question]
+            if name and name in known.get(question, [name])
         ]
         totals = [row.total or 0 for row in self.rows if row.status is Standing.GRADED]
         self._write(

@@ -37,7 +37,9 @@ class _Unloaded(types.ModuleType):
 
 def prepare() -> None:
     """Make `__main__` a notebook, as it stands after the first cell of any lesson."""
-    quiet = dict.fromkeys(("check", "hint", "progress", "load_examples"), nothing)
+    quiet = dict.fromkeys(
+        ("check", "hint", "progress", "practice", "by_hand", "load_examples"), nothing
+    )
     sys.modules["perceptron_lab.selfcheck"] = types.ModuleType("perceptron_lab.selfcheck")
     for module in (perceptron_lab, sys.modules["perceptron_lab.selfcheck"]):
         vars(module).update(quiet)

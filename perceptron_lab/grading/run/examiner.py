@@ -12,6 +12,7 @@ from ..collect.submission import MOST_NOTEBOOKS, file_hashes, read_file
 from ..collect.written import with_documents, written_answer
 from ..records import Examined, Fate, Outcome, Remark, Student, Version
 from .answers import outcome, run_notebook
+from .by_hand import marked_by_hand
 from .sandbox import Breakdown, Sandbox
 
 
@@ -50,6 +51,8 @@ class Examiner:
         plain, strays = notebook.lessons(self.course.lessons_of)
         course = self.course.only((plain | strays).intersection(self.course.lessons))
         outcomes = self._outcomes(notebook, file, list(hashes), [e.id for e in course.exercises])
+        code = notebook.text(is_code=True)
+        outcomes |= {q.id: marked_by_hand(q, course.points[q.id], code) for q in course.by_hand}
         written = {
             q.id: with_documents(written_answer(notebook, q.id, q.question), hashes)
             for q in course.written

@@ -1,6 +1,8 @@
 """Make a student's grade from the best version of each lesson, and then the instructor's marks."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
 from ...exercises.definition import Written
@@ -59,7 +61,7 @@ def _concerns(lesson: int, versions: list[Version]) -> list[Note]:
         return [Remark.MISSING(lesson)]
     best = versions[0]
     notes = [outcome.note for outcome in best.outcomes.values() if outcome.note]
-    notes = [note for note in notes if note.remark is not Remark.LACKS]  # those are reasons
+    notes = [note for note in notes if not note.remark.awaits_a_mark]  # those are reasons
     if best.untouched and not best.effort:
         notes.append(Remark.UNTOUCHED(best.path))
     if len(versions) > 1:
@@ -92,11 +94,9 @@ def _has_pictures(prose: Prose) -> bool:
 
 
 def marked_grade(grade: Grade, marks: Marks) -> Grade:
-    scores, warnings = {}, []
+    scores, warnings = {}, list(grade.warnings)
     for name, score in grade.scores.items():
-        if score.status is Standing.PENDING or (
-            score.reason and score.reason.remark is Remark.LACKS
-        ):
+        if score.status is Standing.PENDING or (score.reason and score.reason.remark.awaits_a_mark):
             marks.offer(grade.student, name)
         mark = marks.get(grade.student, name, score.work, score.answer or score.work)
         scores[name] = score = replace(score, mark=mark)
@@ -123,6 +123,21 @@ def marked_grade(grade: Grade, marks: Marks) -> Grade:
     elif total.points is not None:
         warnings.append(Remark.OVERRIDDEN(total.points, grade.earned))
     return replace(grade, warnings=tuple(warnings))
+
+
+def shared_ids(records: Iterable[tuple[Student, Examined]]) -> dict[str, list[Note]]:
+    """A warning for each student whose id is on another's work too."""
+    users, notes = defaultdict(list), defaultdict(list)
+    for student, examined in records:
+        for typed in sorted(examined.student_ids):
+            users[typed].append(student.name)
+    for typed, names in users.items():
+        for name in names if len(names) > 1 else ():
+            others = [other for other in names[:6] if other != name]
+            notes[name].append(
+                Remark.SAME_ID(typed, "; ".join(others) + "; ..." * (len(names) > 6))
+            )
+    return notes
 
 
 def _as_recorded(mark: Mark) -> str:

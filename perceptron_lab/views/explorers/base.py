@@ -1,37 +1,23 @@
 """What every explorer shares: controls that redraw one scene, and a way back to the start."""
 
-import contextlib
-import hashlib
 import json
-import threading
-from collections.abc import Iterator, Sequence
-from typing import Any, cast
+from typing import Any
 
 import ipywidgets
-import traitlets
 
 from ...datasets import Dataset
 from ...model import Perceptron
-from ..canvas import Canvas
-from ..cells import running_cell
+from ..live import Live
 from ..picture import Picture
 from ..scene import Scene
 from ..svg import scene_html
 from .controls import button, enter
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
-
-class Explorer(ipywidgets.VBox):
+class Explorer(Live):
     """A picture that follows its controls. Read `model` and `data` to carry on from it in code."""
 
-    uses_pointer = False
-    shortcuts: Sequence[str] = ()
-    _ipython_display_ = None  # in ipywidgets 7, it would be used in place of `_repr_mimebundle_`
-
     def __init__(self, *rows: list[Any]) -> None:
-        self._lock = threading.RLock()  # JupyterLab runs callbacks beside the cells' own thread
-        self._changing = 0
         self.controls = {
             control.description: control
             for row in rows
@@ -40,17 +26,9 @@ class Explorer(ipywidgets.VBox):
         }
         self._initial = [(control, control.value) for control in self.controls.values()]
         rows[-1].append(button("Reset", self.reset))
-        self.links: list[Any] = []
-        self.canvas = Canvas(pointer=self.uses_pointer, shortcuts=self.shortcuts)
-        boxes = [ipywidgets.HBox(row, _dom_classes=["pl-controls"]) for row in rows]
-        super().__init__([*boxes, self.canvas], _dom_classes=["pl-picture"])
         for control in self.controls.values():
             control.observe(self._on_change, "value")
-        self.canvas.on_msg(self._on_message)
-        self._cell = running_cell()
-        name = self._cell.add(self, self._fingerprint())
-        self.canvas.place = {"cell": self._cell.id, "name": name, "view": self.model_id}
-        self._resume(self._cell.work.get(name, ""))
+        super().__init__(rows)
 
     @property
     def model(self) -> Perceptron | None:
@@ -91,98 +69,46 @@ class Explorer(ipywidgets.VBox):
                 control.value = value
             self.restore()
 
-    @contextlib.contextmanager
-    def changing(self) -> Iterator[None]:
-        """Redraw once at the end, however many controls change within."""
-        with self._lock:
-            self._changing += 1
-            try:
-                yield
-            finally:
-                self._changing -= 1
-            if not self._changing:
-                self.scene = self.draw()
-                with self.canvas.hold_sync():
-                    self.canvas.markup = scene_html(self.scene, enlarge=True)
-                    self.canvas.work = self._work()
+    def markup(self) -> str:
+        self.scene = self.draw()
+        self.alt = self.scene.alt
+        return scene_html(self.scene, enlarge=True)
 
-    def close(self) -> None:
-        """Close every widget in the explorer, so that no callback outlives it."""
-        if self.comm is None:
-            return
-        for widget in [*self.links, *_parts(self)]:
-            widget.unobserve_all()
-            ipywidgets.Widget.close(widget)
-        self.__dict__.pop("_repr_mimebundle_", None)  # ipywidgets blanks it; the still remains
+    def still(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        return Picture(self.scene)._repr_mimebundle_()
 
-    def _fingerprint(self) -> str:
-        """The same for any explorer of this kind that starts on this data, with these values."""
-        start = json.dumps([type(self).__name__, [value for _, value in self._initial]])
+    def beginning(self) -> bytes:
+        values = json.dumps([type(self).__name__, [value for _, value in self._initial]])
         X, y = self.data
-        points = X.astype("<f8").tobytes() + y.astype("u1").tobytes()
-        return hashlib.sha256(start.encode() + points).hexdigest()[:12]
+        return values.encode() + X.astype("<f8").tobytes() + y.astype("u1").tobytes()
 
-    def _work(self) -> str:
+    def work(self) -> str:
         edits = self.edits()
         if edits is None and all(control.value == value for control, value in self._initial):
             return ""
         values = {name: control.value for name, control in self.controls.items()}
         return json.dumps({"controls": values, "edits": edits}, ensure_ascii=False)
 
-    def _resume(self, work: str) -> None:
-        """Draw the first scene, with any work that an earlier run of the cell was left with."""
-        with self.changing():
-            if not work:
-                return
-            try:
-                saved = json.loads(work)
-                for name, control in self.controls.items():
-                    control.value = saved["controls"].get(name, control.value)
-                if saved["edits"] is not None:
-                    self.apply_edits(saved["edits"])
-            except (ValueError, TypeError, LookupError, AttributeError, traitlets.TraitError):
-                self.reset()  # the cell's metadata is damaged
+    def resume(self, work: str) -> None:
+        saved = json.loads(work)
+        for name, control in self.controls.items():
+            control.value = saved["controls"].get(name, control.value)
+        if saved["edits"] is not None:
+            self.apply_edits(saved["edits"])
+
+    def receive(self, message: dict[str, Any]) -> None:
+        if message["type"] == "key":
+            self.key(message["key"])
+        elif message["type"] == "text":
+            enter(self.controls[message["label"]], message["text"])
+        elif message["type"] == "down":
+            self.press(message["panel"], message["pixel"])
+        else:
+            self.drag(message["panel"], message["pixel"])
 
     def _on_change(self, change: Any) -> None:
         with self.changing():
             self.changed(change.owner)
-
-    def _on_message(self, canvas: Any, message: dict[str, Any], buffers: Any) -> None:
-        try:
-            with self.changing():
-                if message["type"] == "key":
-                    self.key(message["key"])
-                elif message["type"] == "text":
-                    enter(self.controls[message["label"]], message["text"])
-                elif message["type"] == "down":
-                    self.press(message["panel"], message["pixel"])
-                else:
-                    self.drag(message["panel"], message["pixel"])
-        finally:
-            canvas.send("ready")
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The widget, and a still for any reader that cannot show widgets."""
-        still, about = Picture(self.scene)._repr_mimebundle_()
-        if self.comm is None:
-            return still, about
-        if running_cell() is self._cell:
-            self.canvas.place = self.canvas.place | {"output": self._cell.n_shown}
-            self._cell.n_shown += 1
-        widget, for_colab = cast(Any, self.canvas._repr_mimebundle_())
-        view = widget[WIDGET_VIEW] | {"model_id": self.model_id}
-        return still | {"text/plain": repr(self), WIDGET_VIEW: view}, about | for_colab
-
-    def __repr__(self) -> str:
-        return f"<Explorer: {self.scene.alt}>"
-
-
-def _parts(widget: Any) -> Iterator[Any]:
-    yield widget
-    for part in [*getattr(widget, "children", ()), widget.layout]:
-        yield from _parts(part) if isinstance(part, ipywidgets.DOMWidget) else [part]
-    if hasattr(widget, "style"):
-        yield widget.style
 
 
 def as_dataset(data: Any, y: Any, n_features: int | None = None) -> Dataset:

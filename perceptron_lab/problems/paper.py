@@ -1,0 +1,74 @@
+"""Printed papers and their keys. This turns problems into data, and `paper.typ` sets that."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..views.scene import PALETTE, Panel
+from ..views.svg import panel_svg
+from .convention import Convention
+from .form import styled, worked
+from .sheet import Block, Kind, Sheet, Step, Table
+
+PAGES = {"a4": "a4", "letter": "us-letter"}
+IN_GREY = dict.fromkeys(PALETTE, "#000") | {"paper": "#fff", "muted": "#666", "zero": "#8c8c8c"}
+
+
+def papers(
+    kinds: Sequence[Kind], convention: Convention, seed: int, versions: int, title: str, page: str
+) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each PDF."""
+    try:
+        import typst
+    except ImportError:
+        raise ValueError('Papers need Typst. In the clone, run: pip install ".[paper]"') from None
+    compiler = typst.Compiler(Path(__file__).with_suffix(".typ"))
+    for version in range(1, versions + 1):
+        sheets = [kind.variant(f"{seed} {version} {k}", convention) for k, kind in enumerate(kinds)]
+        for name, is_key in (("paper", False), ("key", True)):
+            data = {"title": title, "page": PAGES[page], "version": version, "is_key": is_key}
+            data |= {"points": _points(sum(sheet.points for sheet in sheets))}
+            data |= {"problems": [_problem(sheet, is_key) for sheet in sheets]}
+            pdf: Any = compiler.compile(sys_inputs={"data": json.dumps(data)})
+            yield f"{name}-{version}.pdf", pdf
+
+
+def _points(points: float) -> str:
+    return f"{points:g}".replace(".5", "½").removeprefix("0") or "0"
+
+
+def _text(text: str) -> list[tuple[str, bool]]:
+    return list(styled(text))
+
+
+def _figure(panels: Sequence[Panel]) -> list[str]:
+    return [panel_svg(panel, IN_GREY, "Libertinus Serif") for panel in panels]
+
+
+def _problem(sheet: Sheet, is_key: bool) -> dict[str, Any]:
+    """A paper's data holds no answer."""
+
+    def step(step: Step) -> dict[str, Any]:
+        boxes = [sheet.answers[box] if is_key else "" for box in step.boxes]
+        return {"boxes": boxes, "choices": list(step.choices), "points": _points(step.points)}
+
+    def block(block: Block) -> dict[str, Any]:
+        if isinstance(block, str):
+            return {"text": _text(block)}
+        if isinstance(block, Step):
+            return {"label": _text(block.label), **step(block)}
+        if not isinstance(block, Table):
+            return {"figure": _figure(block)}
+        rows = [[step(c) if isinstance(c, Step) else _text(c) for c in row] for row in block.rows]
+        return {"header": list(map(_text, block.header)), "rows": rows}
+
+    working = [list(map(_text, worked(each))) for each in sheet.steps]
+    return {
+        "title": _text(sheet.kind.title),
+        "points": _points(sheet.points),
+        "convention": _text(sheet.convention.stated(sheet.kind.trains)),
+        "blocks": [block(b) for b in sheet.blocks if not (is_key and isinstance(b, tuple))],
+        "working": working if is_key else [],
+        "picture": _figure(sheet.picture) if is_key else [],
+    }
