@@ -94,6 +94,9 @@ if __name__ == "__main__":
             "`check`, one lesson": partial(command, "check", solved / lesson_files()[0].name),
             "`check`, six lessons": partial(command, "check", solved),
             "`gradescope`": partial(command, "gradescope", folder / "a.zip", "--lessons", "1-6"),
+            "`paper`, 200 versions of every kind, with keys": partial(
+                command, "paper", folder / "papers", "--versions", "200"
+            ),
         }
         commands |= {
             f"`{path.stem}`, with a new kernel": partial(

@@ -8,6 +8,7 @@ from ..exercises.syllabus import Selection, own_kinds
 from ..problems.convention import Convention
 from ..problems.kinds import KINDS, find_kind
 from ..problems.paper import papers
+from ..problems.sheet import rehearse
 from .handouts import write_new
 
 MOST_VERSIONS = 1000
@@ -37,6 +38,8 @@ def write_papers(
             f"Ask for 1 to {MOST_VERSIONS:,} versions of 1 to {MOST_PROBLEMS} problems, "
             f"not {versions:,} of {len(kinds)}."
         )
+    for kind in set(kinds).intersection(own):
+        rehearse(kind, convention)
     record = folder / "seed.txt"
     if seed is None and record.exists():
         if not (text := record.read_text("utf-8-sig").strip()).removeprefix("-").isdecimal():
@@ -44,7 +47,7 @@ def write_papers(
         seed = int(text)
     seed = secrets.randbits(64) if seed is None else seed
     files = {record.name: f"{seed}\n".encode()}
-    write_new(folder, files | dict(papers(kinds, convention, seed, versions, title, page)))
+    write_new(folder, files | papers(kinds, convention, seed, versions, title, page))
     print(f"Wrote papers and keys 1 to {versions} to {folder}: {', '.join(k.name for k in kinds)}.")
     print(f"The seed is in {record}. Whoever has it can make the keys.")
     return 0

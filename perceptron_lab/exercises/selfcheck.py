@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from ..problems.homework import blank_form, normal_id
+from ..problems.homework import Record, blank_form, normal_id
 from . import feedback
 from .attempt import attempt
 from .definition import Exercise
@@ -62,13 +62,17 @@ def by_hand(name: str, student_id: Any, answers: str = "") -> Any:
     if not (student := normal_id(student_id)):
         advice = "Type it into the cell that sets student_id. Run that cell, and then this one."
         return _listing("#2b8cd6", "Your numbers depend on your student id.", [advice])
+    if (record := Record.read(answers)) and record.student != student:
+        advice = "Put that id back. Or, to begin again with new numbers, empty the quotes after"
+        title = f"These answers are for the id {record.student}, whose numbers differ."
+        return _listing("#d98a00", title, [f"{advice} answers= in the cell above, and run it."])
     return Homework(name, blank_form(name, known[name], student), student, answers)
 
 
 def _completeness(name: str, homework: Any) -> str:
     """All that a student is told of a problem before it is marked."""
     if not hasattr(homework, "lacking"):
-        return f"○ {name}: type your student id, and run this problem's cell."
+        return f"○ {name}: not complete. Run this problem's cell, and do as it says."
     return feedback.completeness(name, homework.lacking())
 
 

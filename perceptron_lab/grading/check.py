@@ -84,9 +84,11 @@ def _check(path: Path, sandbox: Sandbox) -> tuple[bool, list[str]]:
 
 
 def _lacking(name: str, handed_out: dict[str, Any], code: str) -> str:
-    if not (record := Record.find(code, name)):
-        return "No answers are saved in its cell."
-    return record.lacking(blank_form(name, handed_out, record.student), record.student)
+    records = Record.find(code, name)
+    if len(records) != 1:
+        return "Its cell is here twice. Delete one." if records else "Its cell has no answers."
+    form = blank_form(name, handed_out, records[0].student)
+    return form.lacking(records[0].fitted(len(form.boxes)))
 
 
 def _confined_verifier(source: str, sandbox: Sandbox) -> Callable[..., str | None]:

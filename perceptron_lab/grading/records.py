@@ -72,9 +72,11 @@ class Remark(Enum):
     INTERFERED = "{}: its code interfered with the grader."
     HINDERED = "{}: it may have failed only because it ran here ({})."
     NO_BOXES = "{}: its cell holds no answers. Colab and VS Code do not keep the boxes."
+    COPIED_CELL = "{}: {} cells hold different answers to it, and the best counts."
     UNREADABLE_BOX = "{}: a box could not be read, and earned nothing ({})."
     NO_SUBMISSION = "Nothing was handed in under this name, and marks.csv gives it a grade."
     # Why a total may be wrong.
+    SEVERAL_IDS = "The problems were worked under different student ids: {}."
     SAME_ID = "The student id {} is also that of {}."
     DISPUTED = (
         "The marks for {} disagree: {}; {}. "

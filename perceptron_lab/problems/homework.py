@@ -9,9 +9,10 @@ from typing import Any
 from .convention import Convention
 from .form import Form, form_of
 from .kinds import KINDS, find_kind
-from .sheet import Kind, Sheet
+from .sheet import Kind, Sheet, rehearse
 
 OWN_VARIANTS = 500  # a hand-out has an instructor's own kind as this many blank forms
+MOST_COPIES = 5
 UNSAFE = re.compile(r'[|"\\\x00-\x1f\x7f-\x9f\u2028\u2029]')  # in a line of code
 CALL = '{name} = by_hand("{name}", student_id, answers="{record}")\n{name}'
 
@@ -39,21 +40,15 @@ class Record:
         return Record(normal_id(student), rest[0], tuple(rest[1:])) if any(rest[1:]) else None
 
     @staticmethod
-    def find(code: str, name: str) -> "Record | None":
-        """The last for this problem in a notebook's code."""
+    def find(code: str, name: str) -> "list[Record]":
+        """Those for this problem in a notebook's code. A copied cell can make several."""
         call = rf"""by_hand\(\s*["']{name}["'][^()]{{0,200}}?answers\s*=\s*["']([^"\n]*)["']"""
-        return next(filter(None, map(Record.read, re.findall(call, code)[::-1])), None)
+        return list(dict.fromkeys(filter(None, map(Record.read, re.findall(call, code)))))[
+            -MOST_COPIES:
+        ]
 
     def fitted(self, count: int) -> list[str]:
         return [*self.typed, *[""] * count][:count]
-
-    def lacking(self, form: Form, student: str) -> str:
-        if self.student != student:
-            return (
-                f"These answers were typed for the id {self.student}, whose numbers differ. "
-                "Put that id back, or correct the answers."
-            )
-        return form.lacking(self.fitted(len(form.boxes)))
 
 
 class ByHand:
@@ -61,8 +56,10 @@ class ByHand:
 
     def __init__(self, id: str, kind: str | Kind, **convention: Any) -> None:
         self.id, self.kind, self.convention = id, find_kind(kind), Convention(**convention)
-        self.lesson, self.points = self.kind.lesson, self._variant(0).points
         self._is_own = KINDS.get(self.kind.name) is not self.kind
+        if self._is_own:
+            rehearse(self.kind, self.convention)
+        self.lesson, self.points = self.kind.lesson, self._variant(0).points
 
     def _variant(self, seed: Any) -> Sheet:
         return self.kind.variant(f"{self.id} {seed}", self.convention)

@@ -21,6 +21,7 @@ def parsed(text: str) -> tuple[float, float] | None:
         return None
     value = float(match[2] or 0) + float(match[3]) / float(match[4] or 1)
     places = 0 if match[4] else len(match[3].partition(".")[2])
+    value = int(value) if value.is_integer() else value
     return -value if match[1] == "-" else value, 0.5 * 10.0**-places if places > 1 else 0
 
 

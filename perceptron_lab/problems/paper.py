@@ -1,7 +1,10 @@
 """Printed papers and their keys. This turns problems into data, and `paper.typ` sets that."""
 
 import json
-from collections.abc import Iterator, Sequence
+import os
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -17,21 +20,33 @@ IN_GREY = dict.fromkeys(PALETTE, "#000") | {"paper": "#fff", "muted": "#666", "z
 
 def papers(
     kinds: Sequence[Kind], convention: Convention, seed: int, versions: int, title: str, page: str
-) -> Iterator[tuple[str, bytes]]:
-    """The name and content of each PDF."""
+) -> dict[str, bytes]:
+    """Each PDF, by its name."""
     try:
         import typst
     except ImportError:
         raise ValueError('Papers need Typst. In the clone, run: pip install ".[paper]"') from None
-    compiler = typst.Compiler(Path(__file__).with_suffix(".typ"))
-    for version in range(1, versions + 1):
-        sheets = [kind.variant(f"{seed} {version} {k}", convention) for k, kind in enumerate(kinds)]
-        for name, is_key in (("paper", False), ("key", True)):
-            data = {"title": title, "page": PAGES[page], "version": version, "is_key": is_key}
-            data |= {"points": _points(sum(sheet.points for sheet in sheets))}
-            data |= {"problems": [_problem(sheet, is_key) for sheet in sheets]}
-            pdf: Any = compiler.compile(sys_inputs={"data": json.dumps(data)})
-            yield f"{name}-{version}.pdf", pdf
+    own = threading.local()
+
+    def typeset(data: dict[str, Any]) -> Any:
+        if not vars(own):
+            own.compiler = typst.Compiler(Path(__file__).with_suffix(".typ"))
+        return own.compiler.compile(sys_inputs={"data": json.dumps(data)}, pdf_tags=False)
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:  # Typst runs outside Python
+        jobs = {}
+        for version in range(1, versions + 1):
+            seeds = (f"{seed} {version} {k}" for k in range(len(kinds)))
+            sheets = [kind.variant(s, convention) for kind, s in zip(kinds, seeds, strict=True)]
+            for name, is_key in (("paper", False), ("key", True)):
+                data = {"title": title, "page": PAGES[page], "version": version, "is_key": is_key}
+                data |= {"points": _points(sum(sheet.points for sheet in sheets))}
+                data |= {"problems": [_problem(sheet, is_key) for sheet in sheets]}
+                jobs[f"{name}-{version}.pdf"] = pool.submit(typeset, data)
+        try:
+            return {name: job.result() for name, job in jobs.items()}
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def _points(points: float) -> str:

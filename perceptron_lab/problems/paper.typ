@@ -67,6 +67,17 @@
   ))
 }
 
+// Two narrow tables in a row stand side by side.
+#let show-parts(parts) = {
+  let is-narrow(part) = part.at("header", default: ()).len() == 2
+  while parts.len() > 0 {
+    let part = parts.remove(0)
+    if is-narrow(part) and parts.len() > 0 and is-narrow(parts.first()) {
+      align(center, grid(columns: 2, gutter: 1em, show-table(part), show-table(parts.remove(0))))
+    } else { show-part(part) }
+  }
+}
+
 #grid(columns: (1fr, auto), gutter: 1em, align: bottom, text(19pt, strong(data.title)), text(13pt, name))
 #line(length: 100%, stroke: 0.8pt)
 #if data.is_key [
@@ -82,15 +93,12 @@
 ]
 
 #for (number, problem) in data.problems.enumerate(start: 1) {
-  block(breakable: false, above: 2em, {
+  let working = text(9.5pt, problem.working.map(((step, why)) => par(spacing: 0.65em, hanging-indent: 1em)[*#words(step)* #words(why)]).join())
+  let whole = {
     text(13pt, strong[#number. #words(problem.title)]) + h(1fr) + worth(problem.points)
     block(above: 0.7em, inset: (left: 7pt, y: 2pt), stroke: (left: 1.5pt + luma(150)), text(9.5pt, words(problem.convention)))
-    problem.blocks.map(show-part).join()
-  })
-  if data.is_key {
-    let working = text(9.5pt, problem.working.map(((step, why)) => par(spacing: 0.65em, hanging-indent: 1em)[*#words(step)* #words(why)]).join())
-    grid(columns: (1fr, auto), gutter: 1em, working, block(breakable: false, stack(..figures(problem.picture, 5.2cm))))
-  } else {
-    v(1.2cm, weak: true)
+    show-parts(problem.blocks)
+    if data.is_key { grid(columns: (1fr, auto), gutter: 1em, working, stack(..figures(problem.picture, 4.8cm))) }
   }
+  block(above: 2.2em, layout(room => block(breakable: measure(whole, width: room.width).height > room.height, whole)))
 }

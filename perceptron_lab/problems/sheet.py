@@ -68,6 +68,7 @@ class Sheet:
         self.blocks: list[Block] = []
         self.steps: list[Step] = []
         self.picture: tuple[Panel, ...] = ()  # of the solution
+        self.is_dodged = False  # slips have taken away the work, so nothing follows from them
         self._random = random.Random(f"{kind.name} {seed}")
         self._typed: Sequence[str] = ()
         self._key: list[Step] = []
@@ -122,7 +123,7 @@ class Sheet:
             f"{table.header[0]} {row[0]}, {label}" if isinstance(table, Table) and in_row else label
         )
         first_box = self.steps[-1].boxes.stop if self.steps else 0
-        step = Step(name.strip(), label, value, why, points, first_box, tuple(choices))
+        step = Step(name.strip(), label, value, why, points, first_box, tuple(map(str, choices)))
         if self._key:
             step, value = self._judged(step, slips, fault)
         self.steps.append(step)
@@ -150,16 +151,12 @@ class Sheet:
             slipped = any(earlier.verdict is Verdict.WRONG for earlier in self.steps)
             is_true = not slipped or np.array_equal(step.value, true.value)
             step = replace(step, verdict=Verdict.RIGHT if is_true else Verdict.FOLLOWS)
-            return step, written if fault else step.value
+            return step, written
         if not (fault or step.choices) and matches(true.value):
             return replace(step, verdict=Verdict.RIGHT), true.value
         slip = next((words for words, value in slips.items() if matches(value)), slip or "")
-        # Zeros in place of a vector would make all the later steps free.
-        is_void = not np.any(written) and np.count_nonzero(step.value) > 1
-        is_carried = not is_void and len(self.steps) not in self._uncarried
-        return replace(
-            step, verdict=Verdict.WRONG, slip=slip
-        ), written if is_carried else step.value
+        carried = step.value if len(self.steps) in self._uncarried else written
+        return replace(step, verdict=Verdict.WRONG, slip=slip), carried
 
     @property
     def points(self) -> float:
@@ -190,12 +187,18 @@ class Sheet:
             try:
                 with np.errstate(all="raise"):
                     self.kind.work(again)
-                return again.steps
-            except (ArithmeticError, ValueError, LookupError):  # nothing follows from some slips
-                slips = {k for k, step in enumerate(again.steps) if step.verdict is Verdict.WRONG}
-                if slips <= uncarried:
+            except Exception:  # nothing can be worked out from some slips, such as a length of 0
+                if not (carried := again._slips() - uncarried):
                     raise
-                uncarried.add(max(slips - uncarried))
+                uncarried.add(max(carried))
+                continue
+            is_dodged = again.is_dodged or len({*typed} - {""}) == 1
+            if not is_dodged or len(again._slips() - uncarried) < 2:
+                return again.steps
+            uncarried.update(range(len(self.steps)))
+
+    def _slips(self) -> set[int]:
+        return {k for k, step in enumerate(self.steps) if step.verdict is Verdict.WRONG}
 
 
 def read_box(text: str, choices: Sequence[str]) -> tuple[Any, float] | None:
@@ -225,6 +228,23 @@ class Kind:
         if not sheet.steps:
             raise ValueError(f"The kind {self.name} asks for nothing. Call sheet.ask in it.")
         return sheet
+
+
+def rehearse(kind: Kind, convention: Convention) -> None:
+    """Raises ValueError unless a kind repeats itself, and gives its own solution full marks."""
+    for seed in range(3):
+        try:
+            sheet, twin = (kind.variant(seed, convention) for _ in range(2))
+            lost = [step.name for step in sheet.judged(sheet.answers) if not step.earned]
+        except Exception as error:
+            raise ValueError(f"The kind {kind.name} raised {error!r}.") from None
+        if (sheet.digest, sheet.answers) != (twin.digest, twin.answers):
+            raise ValueError(f"The kind {kind.name} must draw its numbers from the sheet alone.")
+        if lost:
+            raise ValueError(
+                f"The kind {kind.name} refuses its own answer to {lost[0]!r}. Give a number, a "
+                "vector, or a text that is one of its choices."
+            )
 
 
 def kind(**definition: Any) -> Callable[[Callable[[Sheet], None]], Kind]:

@@ -133,16 +133,14 @@ class Practice(Worksheet):
 
 
 class Homework(Worksheet):
-    """Its work is a `Record`, which `saving.js` writes into the code of its cell."""
-
-    is_kept_in_code = True
+    """Its work is a `Record`, which the page also writes into the code of its cell."""
 
     def __init__(self, name: str, blank: form.Form, student: str, answers: str) -> None:
         self.name, self.form, self._answers = name, blank, answers
         self.alt = f"{name}, to work by hand"
         self.fresh = Record(student, blank.digest, ())
         self.record = Record.read(answers) or self.fresh
-        self.typed = self.record.fitted(len(blank.boxes))
+        self.typed, self.in_code = self.record.fitted(len(blank.boxes)), str(self.fresh)
         super().__init__()
 
     def fill(self, box: int, text: str) -> None:
@@ -151,7 +149,7 @@ class Homework(Worksheet):
             self.record = replace(self.fresh, typed=tuple(self.typed))
 
     def lacking(self) -> str:
-        return self.record.lacking(self.form, self.fresh.student)
+        return self.form.lacking(self.typed)
 
     def page(self, boxes: list[str]) -> str:
         status = self.lacking() or "Every box is filled in. Save the notebook."

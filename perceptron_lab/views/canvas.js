@@ -49,12 +49,19 @@ function render({ model, el }) {
   const paint = () => {
     draft.innerHTML = model.get("markup");
     patch(el, draft.content);
-    // The kernel may be a few keys behind in the box that is being typed in.
-    for (const box of el.querySelectorAll("[data-box]"))
-      if (box !== document.activeElement) box.value = box.dataset.text;
+    boxes().forEach((box, k) => {
+      if (unheard.get(k) === box.dataset.text) unheard.delete(k);
+      const text = unheard.get(k) ?? box.dataset.text;
+      if (box.value !== text) box.value = text;
+    });
   };
-  el.addEventListener("input", ({ target }) =>
-    model.send({ type: "box", box: Number(target.dataset.box), text: target.value }));
+  const boxes = () => [...el.querySelectorAll("[data-box]")];
+  const unheard = new Map(); // what has been typed, and has not yet come back from the kernel
+  el.addEventListener("input", ({ target: { dataset, value } }) => {
+    unheard.set(Number(dataset.box), value);
+    recordBoxes(model, boxes().map((box) => box.value));
+    model.send({ type: "box", box: Number(dataset.box), text: value });
+  });
   el.classList.toggle("pl-unkept", !contextOf(model));
   model.on("change:markup", paint);
   el.classList.add("pl-canvas");

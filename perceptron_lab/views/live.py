@@ -20,7 +20,7 @@ class Live(ipywidgets.VBox):
 
     alt: str
     uses_pointer = False
-    is_kept_in_code = False  # its work goes in its cell's code, and not in the metadata
+    in_code = ""  # if set, this and the boxes go in the cell's code, and nothing in its metadata
     shortcuts: Sequence[str] = ()
     _ipython_display_ = None  # in ipywidgets 7, it would be used in place of `_repr_mimebundle_`
 
@@ -36,7 +36,7 @@ class Live(ipywidgets.VBox):
         self._cell = running_cell()
         name = self._cell.add(self, hashlib.sha256(self.beginning()).hexdigest()[:12])
         place = {"cell": self._cell.id, "name": name, "view": self.model_id}
-        self.canvas.place = place | {"in_code": self.is_kept_in_code}
+        self.canvas.place = place | {"in_code": self.in_code}
         with self.changing():
             try:
                 if work := self._cell.work.get(name):

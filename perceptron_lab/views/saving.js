@@ -63,11 +63,20 @@ function record(cell, name, work) {
 }
 
 // Homework goes in the cell's code, which every editor keeps and the grader can read.
-function recordInCode({ sharedModel }, work) {
-  const found = /(answers\s*=\s*)(["'])(.*?)\2\s*\)/.exec(sharedModel.getSource());
+function recordInCode(model, work) {
+  const cells = [...(contextOf(model)?.model.cells ?? [])];
+  const code = cells.find((cell) => cell.id === model.get("place").cell)?.sharedModel;
+  const found = /(answers\s*=\s*)(["'])(.*?)\2\s*\)/.exec(code?.getSource() ?? "");
   if (!found || !work || found[3] === work) return;
   const start = found.index + found[1].length;
-  sharedModel.updateSource(start, start + found[3].length + 2, `"${work}"`);
+  code.updateSource(start, start + found[3].length + 2, `"${work}"`);
+}
+
+// As `Record` in problems/homework.py, but at once: the kernel may be busy when the student saves.
+function recordBoxes(model, texts) {
+  const { in_code } = model.get("place");
+  const safe = texts.map((text) => text.replace(/[|"\\\p{Cc}\p{Zl}\p{Zp}]/gu, "?"));
+  if (in_code) recordInCode(model, [in_code, ...safe].join("|"));
 }
 
 // After a reload the kernel still has the explorer, and the cell has only its still.
@@ -92,15 +101,13 @@ async function keep(model, context) {
   let timer;
   const settle = () => {
     clearTimeout(timer);
-    for (const cell of own())
-      if (in_code) recordInCode(cell, model.get("work"));
-      else record(cell, name, model.get("work"));
+    for (const cell of in_code ? [] : own()) record(cell, name, model.get("work"));
     return model.get("markup");
   };
   explorersOf(notebook).set(view, settle);
   model.on("change:work", () => {
     clearTimeout(timer);
-    timer = setTimeout(settle, in_code ? 0 : PAUSE);
+    timer = setTimeout(settle, PAUSE);
   });
 
   // Once the kernel has gone, sliders would do nothing, so the page too shows the still.
@@ -122,6 +129,7 @@ async function keep(model, context) {
   for (const cell of own()) revive(cell, model.get("place"));
   notebook.dirty = dirty; // the file would be the same as before
   settle();
+  if (in_code) recordInCode(model, model.get("work"));
 }
 
 function contextOf({ widget_manager }) {

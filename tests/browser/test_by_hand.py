@@ -54,8 +54,10 @@ def test_homework_is_kept_in_the_saved_notebook_and_graded(setting, tmp_path):  
     lab = Lab(*setting, path.name)
     lab.command("notebook:run-all-cells")
     for k, question in enumerate(load_course(own).by_hand):
-        fill(sheet := lab.page.locator(".pl-picture").nth(k), question.variant("ab7").answers)
-        expect(sheet).to_contain_text("Every box is filled in")
+        fill(lab.page.locator(".pl-picture").nth(k), answers := question.variant("ab7").answers)
+        lab.save()  # at once, whatever the kernel has heard
+        assert "|".join(answers).replace("−", "-") in path.read_text("utf-8")
+    expect(lab.page.get_by_text("Every box is filled in")).to_have_count(2)
     expect(lab.page.get_by_text("cannot keep the boxes").first).to_be_hidden()
     lab.restart()
     lab.command("notebook:run-all-cells")

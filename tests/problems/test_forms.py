@@ -158,3 +158,27 @@ def test_a_hand_out_holds_no_answers_and_the_solutions_earn_everything(tmp_path,
     assert grade(tmp_path / "in", tmp_path / "results", "--exercises", own).totals == {
         "model": "10"
     }
+
+
+@pytest.mark.parametrize(
+    "right, wrong, words",
+    [
+        ("sheet.integer(", "__import__('random').randint(", "from the sheet alone"),
+        ("b + 1, ", "'yes', ", "refuses its own answer to 'b + 1'"),
+    ],
+)
+def test_a_kind_that_could_not_be_marked_is_refused(tmp_path, right, wrong, words):
+    own = write_files(tmp_path, {"own.py": OWN.replace(right, wrong)}) / "own.py"
+    status, said = run("release", tmp_path / "out", "--exercises", own)
+    assert status == 2 and words in said
+
+
+def test_a_copied_cell_is_flagged(tmp_path, own):
+    run("release", tmp_path / "out", "--homework", "--exercises", own)
+    good = answered(tmp_path / "out/homework.ipynb", own, "a1")
+    bad = answered(tmp_path / "out/homework.ipynb", own, "a2", lambda _, typed: typed[::-1])
+    good["cells"] += [cell for cell in bad["cells"] if cell["id"] == "answer-first"]
+    source = write_files(tmp_path / "in", {"a.ipynb": good})
+    row = grade(source, tmp_path / "results", "--exercises", own).rows["a"]
+    assert row["total"] == "10" and "2 cells hold different answers" in row["notes"]
+    assert "here twice" in run("check", source / "a.ipynb")[1]

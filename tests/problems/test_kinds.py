@@ -83,6 +83,22 @@ def test_a_slip_costs_only_once(name):
         assert lost == [spoiled.name]
 
 
+@pytest.mark.parametrize("v", ["0 0 0", "0 0 1", "1 1 1"])
+def test_a_trace_with_no_updates_earns_little(v):
+    shares = []
+    for sheet in map(KINDS["trace"].variant, range(20)):
+        typed = [text for row in sheet.blocks[1].rows for text in ("1", row[2], *v.split())]
+        shares.append(sum(step.earned for step in sheet.judged(typed)) / sheet.points)
+    assert np.mean(shares) < 0.3
+
+
+def test_a_rounded_margin_may_be_carried_on():
+    sheet = next(s for s in map(KINDS["bound"].variant, range(99)) if s.answers[-3] == "1/3")
+    for most in (sheet.answers[-1], f"{int(sheet.answers[-2]) / 0.33**2:.2f}"):
+        typed = [*sheet.answers[:-3], "0.33", sheet.answers[-2], most]
+        assert set(verdicts(sheet, typed)) == {Verdict.RIGHT}
+
+
 def traced(X, y, start, visits, **convention):
     given = kind(lesson=3, title="")(
         lambda sheet: ask_for_trace(sheet, X, y, np.array(start), visits)

@@ -1,5 +1,7 @@
 """Mark a problem that was worked by hand. Its answers are text, so nothing has to run."""
 
+from dataclasses import replace
+
 from ...exercises import feedback
 from ...exercises.judge import Result, Status
 from ...problems import form
@@ -9,11 +11,18 @@ from ..records import Outcome, Remark
 
 
 def marked_by_hand(question: ByHand, most: float, code: str) -> Outcome:
-    name, record = question.id, Record.find(code, question.id)
-    if not record:
-        result = Result(name, Status.BLANK, 0, most, "No answers were saved in its cell.")
-        remark = Remark.NO_BOXES if name in code else Remark.ABSENT
-        return Outcome(result, feedback.result_html(result), remark(name))
+    outcomes = [_marked(question, most, record) for record in Record.find(code, question.id)]
+    if not outcomes:
+        result = Result(question.id, Status.BLANK, 0, most, "No answers were saved in its cell.")
+        remark = Remark.NO_BOXES if question.id in code else Remark.ABSENT
+        return Outcome(result, feedback.result_html(result), remark(question.id))
+    best = max(outcomes, key=lambda outcome: outcome.result.points)
+    is_plain = len(outcomes) == 1 or best.result.status is Status.UNCHECKED
+    return best if is_plain else replace(best, note=Remark.COPIED_CELL(question.id, len(outcomes)))
+
+
+def _marked(question: ByHand, most: float, record: Record) -> Outcome:
+    name = question.id
     sheet = question.variant(record.student)
     if (record.digest, len(record.typed)) != (sheet.digest, len(sheet.answers)):
         result = Result(name, Status.UNCHECKED, 0, most)

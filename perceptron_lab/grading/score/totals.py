@@ -126,10 +126,12 @@ def marked_grade(grade: Grade, marks: Marks) -> Grade:
 
 
 def shared_ids(records: Iterable[tuple[Student, Examined]]) -> dict[str, list[Note]]:
-    """A warning for each student whose id is on another's work too."""
+    """A warning for each student whose id is on another's work too, or who used several."""
     users, notes = defaultdict(list), defaultdict(list)
     for student, examined in records:
-        for typed in sorted(examined.student_ids):
+        if len(own := sorted(examined.student_ids)) > 1:
+            notes[student.name].append(Remark.SEVERAL_IDS(", ".join(own)))
+        for typed in own:
             users[typed].append(student.name)
     for typed, names in users.items():
         for name in names if len(names) > 1 else ():

@@ -96,7 +96,7 @@ def bound(sheet: Sheet) -> None:
         "The separator must be scaled to length 1.": min(products),
         "γ must hold for every point, so it comes from the least s·z.": max(products) / own_length,
     }
-    gamma = sheet.ask("γ, as a fraction", gamma, why, slips=slips)
+    gamma = sheet.ask("γ", gamma, why, slips=slips)
     slips = {
         "That is R, and R² is wanted.": abs(max(squares)) ** 0.5,
         "R must cover the longest point.": min(squares),
@@ -104,16 +104,14 @@ def bound(sheet: Sheet) -> None:
     square = sheet.ask("R²", max(squares), f"The greatest of {shown(squares)[1:-1]}.", slips=slips)
     slips = {"γ is squared too.": square / gamma, "1/γ² alone needs R ≤ 1.": 1 / gamma**2}
     why = f"R²/γ² = {shown(square)}/({shown(gamma)})² = {shown(square / gamma**2)}."
-    most = square / gamma**2
-    fault = f"That is not {shown(square)} divided by the square of {shown(gamma)}."
-    sheet.ask(
-        "The bound, R²/γ²",
-        most,
-        why,
-        1,
-        slips,
-        lambda m: None if abs(m - most) < 0.006 or m == np.floor(most + 1e-9) else fault,
-    )
+    allowed = [square / gamma**2, square * (own_length / min(products)) ** 2]  # γ may be rounded
+
+    def fault(most: float) -> str | None:
+        if any(abs(most - due) < 0.006 or most == np.floor(due + 1e-9) for due in allowed):
+            return None
+        return f"That is not {shown(square)} divided by the square of {shown(gamma)}."
+
+    sheet.ask("The bound, R²/γ²", allowed[0], why, 1, slips, fault)
     sheet.picture = (
         grid(c, "The separator", X, y, v),
         *_squeeze(abs(z).min() / length, geometry.radius(X, c.bias)),
@@ -148,9 +146,8 @@ def proof(sheet: Sheet) -> None:
         due = min({*range(8)} - {*placed})
         needs = " and ".join(letter[k] for k in PROOF[due][2]) or "no other line"
         why = f"{letter[due]} can come here, since it rests on {needs}."
-        placed.append(
-            line_of[sheet.ask("Line", letter[due], why, 0.5, fault=fault, choices=LETTERS)]
-        )
+        line = line_of[sheet.ask("Line", letter[due], why, 0.5, fault=fault, choices=LETTERS)]
+        placed.append(due if line in placed else line)
         says, reason, _ = PROOF[placed[-1]]
         slips = {
             "An update may leave its point wrong, and the proof never needs more.": number["false"]

@@ -37,7 +37,7 @@ def list_examples(sheet: Sheet, X: Any, y: Any) -> None:
 
 def ask_for_trace(sheet: Sheet, X: Any, y: Any, v: Any, visits: int) -> None:
     """A row for each visit, from the start v, with η = 1."""
-    c, old = sheet.convention, v
+    c, old, changes = sheet.convention, v, 0
     second = "Mistake?" if c.tie == "mistake" else "ŷ"
     sheet.table("Visit", "x", "y", "z", second, f"{c.weights} after")
     for visit in range(visits):
@@ -46,8 +46,9 @@ def ask_for_trace(sheet: Sheet, X: Any, y: Any, v: Any, visits: int) -> None:
         z = ask_z(sheet, v, x, worth=0.5, old=old)
         if c.tie == "mistake":
             due = "yes" if c.error(z, label) else "no"
-            side = "which always counts as a mistake" if z == 0 else f"and y = {c.name(label)}"
-            said = sheet.ask(second, due, f"z = {shown(z)}, {side}.", 0.5, choices=("yes", "no"))
+            side = f"so ŷ = {c.name(c.output(z))}, and y = {c.name(label)}"
+            why = f"z = {shown(z)}, {side if z else 'which always counts as a mistake'}."
+            said = sheet.ask(second, due, why, 0.5, choices=("yes", "no"))
             error = (2 * label - 1) * (said == "yes")
         else:
             error = label - ask_output(sheet, z, worth=0.5)
@@ -70,6 +71,8 @@ def ask_for_trace(sheet: Sheet, X: Any, y: Any, v: Any, visits: int) -> None:
                 "The bias has gone the wrong way.": np.append(new[:2], v[2:] - error),
             }
         old, v = v, sheet.ask(c.weights, new, why, 1, slips)
+        changes += not np.array_equal(old, v)
+    sheet.is_dodged = changes < 2
 
 
 @kind(lesson=3, title="The trace of a run", trains=True)
