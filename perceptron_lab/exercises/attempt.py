@@ -27,6 +27,7 @@ Report = dict[str, Any]
 
 BLANK_BODIES = ("...", "return ...", "raise NotImplementedError", "raise NotImplementedError()")
 MOST_PRINTED = 400
+PROBES_SHARE = 0.1  # of a part's time, since they earn nothing
 
 
 def attempt(function: Any, request: dict[str, Any], seconds: float, patience: float = 3) -> Report:
@@ -46,7 +47,10 @@ def attempt(function: Any, request: dict[str, Any], seconds: float, patience: fl
     namespace = getattr(plain_function, "__globals__", None) or getattr(
         type(function).__call__, "__globals__", {}
     )
-    new_watch = functools.partial(Watch, seconds, patience, request["forbids"], namespace)
+
+    def new_watch(share: float) -> Watch:
+        return Watch(share * seconds, patience, request["forbids"], namespace)
+
     runs = [_run(function, namespace, request, new_watch, request["builds_on"])]
     if runs[0]["stand_ins"]:
         runs.insert(0, _run(function, namespace, request, new_watch, ()))
@@ -82,7 +86,7 @@ def _run(
     function: Any,
     namespace: dict[str, Any],
     request: dict[str, Any],
-    new_watch: Callable[[], Watch],
+    new_watch: Callable[[float], Watch],
     helped: Any,
 ) -> Report:
     report: Report = {"parts": [], "stand_ins": []}
@@ -102,16 +106,23 @@ def _run(
     with _swapped(namespace, swaps), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for cases in request["cases"]:
-            watch = new_watch()
-            report["parts"].append(outcomes := [])
-            for case in cases:
-                with _no_figures():
-                    outcomes.append(call(function, case, watch))
-                if watch.borrowed:
-                    return {"borrowed": watch.borrowed, "stand_ins": report["stand_ins"]}
-                if watch.stopped_at:
-                    break
+            watch = new_watch(1)
+            report["parts"].append(_outcomes(function, cases, watch))
+            if watch.borrowed:
+                return {"borrowed": watch.borrowed, "stand_ins": report["stand_ins"]}
+        watch = new_watch(PROBES_SHARE)
+        report["probes"] = _outcomes(function, request.get("probes", ()), watch)
     return report
+
+
+def _outcomes(function: Any, cases: list[list[Any]], watch: Watch) -> list[Report]:
+    outcomes = []
+    for case in cases:
+        with _no_figures():
+            outcomes.append(call(function, case, watch))
+        if watch.borrowed or watch.stopped_at:
+            break
+    return outcomes
 
 
 def _refuse(name: str, *arguments: Any) -> None:

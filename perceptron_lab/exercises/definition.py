@@ -8,11 +8,12 @@ import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 Arguments = tuple[Any, ...]
+START = ""  # as the text to replace, the place before a solution's first statement
 
 
 @dataclass(frozen=True)
@@ -39,10 +40,36 @@ class Misconception:
     """A wrong solution, and what to tell a student whose outputs match it.
 
     `wrong` is a function, or replacements of text {right: wrong} that spoil the solution.
+    Those of the second kind are also tried together. A convention is right in some other book.
     """
 
     message: str
     wrong: Callable[..., Any] | Mapping[str, str]
+    is_convention: bool = False
+
+
+class Cause(NamedTuple):
+    """Something that a wrong answer's results show."""
+
+    name: str
+    words: str
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """What an answer did with one case. `error` is "timeout", or what it raised."""
+
+    place: tuple[int, int]  # which part, and which of its cases
+    arguments: dict[str, Any]
+    expected: Any
+    got: Any
+    error: str
+    is_right: bool
+    changed: bool = False  # it changed an argument, in a part that minds
+    is_probe: bool = False
+
+
+Observer = Callable[[Sequence[Trial]], Cause | None]
 
 
 @dataclass
@@ -86,6 +113,8 @@ class Exercise:
     builds_on: earlier exercises that an answer may call; a right one stands in for a wrong one.
     starter: the misconception whose code the student is given to repair.
     sketch: called with the answer, the expected value and the arguments; returns a Sketch.
+    probes: more cases, which earn nothing, chosen to show where a wrong answer goes astray.
+    observers: each is given the trials of an answer that no misconception explains.
     """
 
     solution: Callable[..., Any]
@@ -100,6 +129,8 @@ class Exercise:
     starter: str | None = None
     sketch: Callable[..., Sketch] | None = None
     prompt: str = ""
+    probes: Sequence[Arguments] = ()
+    observers: Sequence[Observer] = ()
 
     def __post_init__(self) -> None:
         if not self.solution.__doc__:
@@ -138,22 +169,25 @@ class Exercise:
     def stub_source(self) -> str:
         return self.wrong_source(self.starter) if self.starter else self._head + "    ..."
 
-    def wrong_source(self, name: str) -> str:
-        wrong = self.misconceptions[name].wrong
-        if callable(wrong):
-            return self._head + _body(wrong)
+    def wrong_source(self, *names: str) -> str:
+        """Raises ValueError unless these misconceptions can all be made at once."""
         body = self.solution_source.removeprefix(self._head)
-        for right, spoiled in wrong.items():
-            if right not in body:
-                raise ValueError(f"{self.id}, {name}: the solution does not contain {right!r}.")
-            body = body.replace(right, spoiled)
+        for name in names:
+            if callable(wrong := self.misconceptions[name].wrong):
+                if len(names) > 1:
+                    raise ValueError(f"{self.id}, {name}: a function mixes with nothing.")
+                return self._head + _body(wrong)
+            for right, spoiled in wrong.items():
+                if right not in body:
+                    raise ValueError(f"{self.id}, {name}: the solution does not contain {right!r}.")
+                body = f"    {spoiled}\n{body}" if right == START else body.replace(right, spoiled)
         return self._head + body
 
-    def wrong_function(self, name: str) -> Callable[..., Any]:
-        wrong = self.misconceptions[name].wrong
-        return (
-            wrong if callable(wrong) else define(self.wrong_source(name), self.solution.__globals__)
-        )
+    def wrong_function(self, *names: str) -> Callable[..., Any]:
+        wrong = self.misconceptions[names[0]].wrong
+        if callable(wrong) and len(names) == 1:
+            return wrong
+        return define(self.wrong_source(*names), self.solution.__globals__)
 
 
 def exercise(**definition: Any) -> Callable[[Callable[..., Any]], Exercise]:

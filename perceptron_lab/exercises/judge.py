@@ -1,33 +1,45 @@
 """Compare what a student's function did with the key. `check` and the grader share this."""
 
 import contextlib
+import re
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .attempt import Report
-from .definition import Sketch
+from .definition import Cause, Sketch, Trial
+from .diagnosis import diagnose, observe
 from .keys import Key, KeyPart
 from .plain import Unfit, same, show, to_plain, unpack
 
 # What Python's own message leaves unsaid, by a phrase in that message.
 TIPS = {
-    "bitwise_xor": "In Python, a power is written ** and not ^.",
+    "bitwise_xor|for \\^": "In Python, a power is written ** and not ^.",
     "has no attribute 'append'": "That is a NumPy array; np.append(a, value) returns a longer one.",
+    "has no attribute 'index'": "That is a NumPy array; np.argmax finds the place of its largest.",
     "NameError": "That name is misspelt, or no cell that was run defines it.",
-    "truth value of an array": "The condition holds a whole array; `if` needs one True or False.",
+    "UnboundLocalError": "On this input, that variable is read before anything has set it.",
+    "truth value of an array": "The condition holds a whole array; `if` needs one True or False. "
+    "np.array_equal compares two arrays.",
+    "unhashable type": "An array or a list cannot be a key, or be in a set, but tuple(it) can.",
+    "zero-dimensional arrays|same number of dimensions": "The pieces to be joined differ in their "
+    "number of dimensions. np.append adds a number to a vector, and np.column_stack a column.",
+    "axis 1 is out of bounds": "That array has only one dimension. Has a table been flattened?",
+    "not aligned|mismatch in its core": "The sides of a dot product differ in length. X has a "
+    "row for each point, and w has an entry for each column of X.",
+    "be broadcast together": "Two arrays of different shapes are combined entry by entry. Print "
+    "the .shape of each.",
+    "multiply sequence": "A Python list cannot be scaled; np.array(it) can.",
+    "Cannot cast ufunc": "An array of integers cannot hold fractions. np.zeros makes floats.",
+    "converted to Python scalars": "A whole array is used where one number is needed.",
+    "interpreted as an integer|must be integers|only integers": "An index or a count is a float.",
+    "Singular matrix": "The two equations are the same line, or parallel ones.",
+    "ZeroDivisionError": "Something that it divides by is 0 on this input.",
+    "not callable": "A number or an array is called. Is a * missing, or a name reused?",
 }
-
-
 BORROWED = "borrowed"  # the misconception of an answer that has the package do its task
-ROUNDING = "rounding"
-ROUNDING_MESSAGE = (
-    "Your answer is right but for some inputs where z is exactly 0, and right on the simplest of "
-    "those. That is what rounding does: dividing before you compare can turn 0 into 1e-16."
-)
-OTHER_SIDE_OF_ZERO = ("fires_at_zero", "strict")  # misconceptions that differ only at z = 0
 
 
 class Status(StrEnum):
@@ -53,6 +65,11 @@ class Result:
     parts: list[tuple[str, bool | None]] = field(default_factory=list)  # None if not checked
     details: dict[str, str] = field(default_factory=dict)  # such as the input, expected and got
     sketch: Sketch | None = None
+    causes: dict[str, str] = field(default_factory=dict)  # the words for each misconception
+
+    def blame(self, causes: list[Cause]) -> None:
+        self.causes = dict(causes)
+        self.misconception = "+".join(self.causes) or None
 
 
 def judge(key: Key, report: Report) -> Result:
@@ -99,7 +116,7 @@ def _judge_run(key: Key, run: Report) -> Result:
     result.parts = [(part.name, right) for part, right in zip(key.parts, passed, strict=True)]
     for number, failure in enumerate(failures):
         if failure:
-            _explain(result, key, number, run["parts"], *failure)
+            _explain(result, key, run, number, failure)
             return result
     result.message = f"Right on all {sum(len(part.cases) for part in key.parts)} cases."
     if withheld := [part.name for part in key.parts if part.withheld]:
@@ -118,89 +135,116 @@ def concealed(key: Key, graded: Result, example: Result) -> Result:
     if graded.status is Status.UNCHECKED:
         return graded
     if example.status in (Status.PASSED, Status.UNCHECKED):
-        cause = graded.misconception if graded.misconception in key.messages else None
-        message = "It fails on some of the grader's cases, which stay private."
-        message = f"{key.messages.get(cause or '', '')} {message}".strip()
-        example = Result(key.id, Status.WRONG, 0, key.points, message, cause)
+        causes = [Cause(name, key.messages[name]) for name in graded.causes if name in key.messages]
+        words = [
+            *dict(causes).values(),
+            "It fails on some of the grader's cases, which stay private.",
+        ]
+        (example := Result(key.id, Status.WRONG, 0, key.points, " ".join(words))).blame(causes)
     return replace(example, points=graded.points, parts=graded.parts)
 
 
-def _picked(key: Key, part: KeyPart, value: Any) -> Any:
-    whole = isinstance(value, list) and len(value) == len(key.returns)
-    return value[part.pick] if part.pick is not None and whole else value
+class Complaint(NamedTuple):
+    """The rest of a sentence that begins "For <input>", and any cause that is plain from it."""
+
+    words: str
+    cause: Cause | None = None
 
 
-def _first_failure(key: Key, part: KeyPart, outcomes: list[Report]) -> tuple[int, str] | None:
-    """The smallest case that fails, and the rest of a sentence that begins "For <input>"."""
+def _first_failure(key: Key, part: KeyPart, outcomes: list[Report]) -> tuple[int, Complaint] | None:
+    """The smallest case that fails."""
     for i, (case, expected) in enumerate(zip(part.cases, part.expected, strict=True)):
         outcome = outcomes[i]
         if "timeout" in outcome:
-            return i, "your function ran on until I stopped it. Is there a loop that never ends?"
+            words = "your function ran on until I stopped it. Is there a loop that never ends?"
+            return i, Complaint(words)
         if "error" in outcome:
             error = str(outcome["error"])[:300].rstrip(".")
-            tips = [tip for phrase, tip in TIPS.items() if phrase in error]
-            return i, " ".join([f"your function raised {error}.", *tips])
+            tip = next((tip for phrase, tip in TIPS.items() if re.search(phrase, error)), "")
+            cause = Cause(str(outcome.get("kind"))[:40], tip) if tip else None
+            return i, Complaint(f"your function raised {error}. {tip}".strip(), cause)
         if complaint := _complaint(key, part, case, expected, value := outcome["value"]):
-            if value is None and outcome.get("printed"):
-                complaint += " Printing a result does not return it."
             pair = len(key.returns) == 2 and isinstance(value, list) and len(value) == 2
-            if pair and not _complaint(key, part, case, expected, value[::-1]):
-                complaint += f" Is the order ({', '.join(key.returns)})?"
-            return i, complaint
+            if value is None and outcome.get("printed"):
+                cause = Cause("printed", "Printing a result does not return it.")
+            elif pair and not _complaint(key, part, case, expected, value[::-1]):
+                cause = Cause("swapped", f"The order should be ({', '.join(key.returns)}).")
+            else:
+                return i, complaint
+            return i, Complaint(f"{complaint.words} {cause.words}", cause)
         if part.keeps_arguments and outcome.get("changed"):
             name = key.parameters[outcome["changed"][0]]
-            return i, f"the result is right, but the caller's {name} was changed too."
+            return i, Complaint(f"the result is right, but the caller's {name} was changed too.")
     return None
 
 
-def _complaint(key: Key, part: KeyPart, case: list[Any], expected: Any, value: Any) -> str | None:
+def _complaint(
+    key: Key, part: KeyPart, case: list[Any], expected: Any, value: Any
+) -> Complaint | None:
     if value is None and (key.verify or expected is not None):
-        return "your function returned None. Does every path through it end in a return?"
+        cause = Cause("no_return", "Does every path through it end in a return?")
+        return Complaint(f"your function returned None. {cause.words}", cause)
     if key.returns and not (isinstance(value, list) and len(value) == len(key.returns)):
-        return f"I expected ({', '.join(key.returns)}) and got {show(value)}."
+        cause = Cause("wrong_form", f"Your function does not return {len(key.returns)} things.")
+        return Complaint(f"I expected ({', '.join(key.returns)}) and got {show(value)}.", cause)
     if part.withheld:
         return None
     if key.verify:
         try:
             with np.errstate(all="ignore"):
-                complaint = key.verify(value, *map(unpack, case))
+                words = key.verify(value, *map(unpack, case))
         except Unfit as unfit:
-            complaint = str(unfit)
+            return Complaint(f"your answer does not work. {unfit}", Cause("wrong_form", str(unfit)))
         except (ValueError, TypeError, LookupError, ArithmeticError) as error:
-            complaint = f"I could not use it: {error}"
-        return complaint and f"your answer does not work. {complaint}"
-    if not key.returns:
-        return (
-            None if same(expected, value) else f"I expected {show(expected)} and got {show(value)}."
-        )
+            words = f"I could not use it: {error}"
+        return Complaint(f"your answer does not work. {words}") if words else None
+    if not key.returns and not same(expected, value):
+        return Complaint(f"I expected {show(expected)} and got {show(value)}.")
     for i, name in enumerate(key.returns):
         if part.pick in (None, i) and not same(expected[i], value[i]):
-            return f"I expected {name} = {show(expected[i])} and got {show(value[i])}."
+            return Complaint(f"I expected {name} = {show(expected[i])} and got {show(value[i])}.")
     return None
 
 
+def _trials(key: Key, run: Report) -> list[Trial]:
+    """One for each different case that was tried: the probes, and then the parts in turn."""
+    parts = [*enumerate(zip(key.parts, run["parts"], strict=True))]
+    parts[:0] = [(len(parts), (key.probes, run.get("probes", [])))] if key.probes else []
+    trials: dict[str, Trial] = {}
+    for k, (part, outcomes) in parts:
+        whole = replace(part, pick=None)
+        tried = zip(part.cases, part.expected, outcomes, strict=False)
+        for i, (case, expected, outcome) in enumerate(tried):
+            got = outcome.get("value")
+            error = "" if "value" in outcome else str(outcome.get("error", "timeout"))
+            changed = part.keeps_arguments and bool(outcome.get("changed"))
+            if not part.withheld and (changed or str(case) not in trials):
+                arguments = dict(zip(key.parameters, map(unpack, case), strict=False))
+                is_right = not (error or _complaint(key, whole, case, expected, got))
+                facts = arguments, expected, got, error, is_right, changed, part is key.probes
+                trials[str(case)] = Trial((k, i), *facts)
+    return list(trials.values())
+
+
 def _explain(
-    result: Result, key: Key, number: int, outcomes: list[list[Report]], i: int, complaint: str
+    result: Result, key: Key, run: Report, number: int, failure: tuple[int, Complaint]
 ) -> None:
-    part, outcome = key.parts[number], outcomes[number][i]
+    i, (complaint, plain) = failure
+    part, outcome, trials = key.parts[number], run["parts"][number][i], _trials(key, run)
     arguments = [unpack(argument) for argument in part.cases[i]]
     pairs = zip(key.parameters, arguments, strict=False)
     given = ", ".join(f"{name} = {show(to_plain(value))}" for name, value in pairs)
     result.status = Status.WRONG if "value" in outcome else Status.ERROR
-    result.misconception = _matching_misconception(key, number, outcomes)
-    diagnosis = key.messages.get(result.misconception or "", "")
-    if not diagnosis and _only_rounding(key, outcomes):
-        result.misconception, diagnosis = ROUNDING, ROUNDING_MESSAGE
+    result.blame(diagnose(key, trials) or [*observe(key, trials), *filter(None, [plain])][:2])
+    diagnosis = " ".join(words for words in result.causes.values() if words not in complaint)
     result.message = f"{diagnosis} For {given or 'the call'} {complaint}".strip()
     result.details = _place(outcome)
     if "value" in outcome:
         if not (key.verify or part.withheld):
             result.details["expected"] = _named(key, part.expected[i])
         result.details["got"] = _named(key, outcome["value"])
-        if (
-            key.sketch and not part.withheld
-        ):  # an answer too malformed to draw simply gets no picture
-            with contextlib.suppress(ValueError, TypeError, LookupError):
+        if key.sketch and not part.withheld:
+            with contextlib.suppress(ValueError, TypeError, LookupError):  # too malformed to draw
                 result.sketch = key.sketch(outcome["value"], part.expected[i], *arguments)
     if printed := outcome.get("printed"):
         result.details["printed"] = str(printed)[:1000].rstrip()
@@ -216,41 +260,3 @@ def _place(outcome: Report) -> dict[str, str]:
     if "line" not in outcome:
         return {}
     return {f"line {int(outcome['line'])}": str(outcome["code"])[:200]}
-
-
-def _only_rounding(key: Key, outcomes: list[list[Report]]) -> bool:
-    """Whether each wrong output is that for the other side of a tie, and none is on a case made
-    of zeros and ones, which nothing rounds.
-    """
-    flipped = [wrong for name, wrong in key.wrong_outcomes().items() if name in OTHER_SIDE_OF_ZERO]
-    for part, theirs, ours in zip(key.parts, flipped[0] if flipped else (), outcomes, strict=False):
-        for case, expected, other, own in zip(
-            part.cases, part.expected, theirs, ours, strict=False
-        ):
-            is_plain = all(np.isin(unpack(argument), (-1, 0, 1)).all() for argument in case)
-            allowed = [expected] if is_plain else [expected, other.get("value")]
-            if own.get("changed") or not any(same(value, own.get("value")) for value in allowed):
-                return False
-    return bool(flipped)
-
-
-def _matching_misconception(key: Key, number: int, outcomes: list[list[Report]]) -> str | None:
-    """One that behaves like the answer throughout the failed part; the closest, if several do."""
-
-    def alike(part: KeyPart, theirs: Report, ours: Report) -> bool:
-        if "value" not in theirs or "value" not in ours:
-            return False
-        if part.keeps_arguments and theirs.get("changed") != ours.get("changed"):
-            return False
-        return same(_picked(key, part, theirs["value"]), _picked(key, part, ours["value"]))
-
-    def likeness(k: int, wrong: list[list[Report]]) -> list[bool]:
-        return [alike(key.parts[k], *pair) for pair in zip(wrong[k], outcomes[k], strict=False)]
-
-    everything = key.wrong_outcomes()
-    matches = [name for name, wrong in everything.items() if set(likeness(number, wrong)) == {True}]
-    return max(
-        matches,
-        key=lambda name: sum(sum(likeness(k, everything[name])) for k in range(len(key.parts))),
-        default=None,
-    )

@@ -4,7 +4,7 @@ import functools
 import inspect
 import textwrap
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -14,10 +14,11 @@ from ..learning import train
 from ..model import Perceptron
 from ..separability import separability
 from .attempt import Report, call
-from .definition import Exercise, Part, Sketch, define
+from .definition import Exercise, Observer, Part, Sketch, define
 from .plain import numbers, pack
 
 PRACTICE_SEED = 0  # the public cases that `check` uses
+MOST_REMEMBERED = 5_000
 # What a verifier can use once it has been copied into a released notebook.
 VERIFIER_NAMES = {f.__name__: f for f in (Perceptron, separability, train, numbers)} | {"np": np}
 
@@ -49,9 +50,13 @@ class Key:
     builds_on: list[str]
     messages: dict[str, str]
     parts: list[KeyPart]
-    wrong_outcomes: Callable[[], dict[str, list[list[Report]]]] = field(repr=False)
+    # What some misconceptions together give on a case; None if that is not known.
+    mimic: Callable[[tuple[str, ...], tuple[int, int]], Report | None] = field(repr=False)
     verify: Callable[..., str | None] | None = None
     sketch: Callable[..., Sketch] | None = None
+    conventions: Sequence[str] = ()
+    probes: KeyPart | None = None  # as a part, they come after the others
+    observers: Sequence[Observer] = ()
 
     @property
     def points(self) -> float:
@@ -60,23 +65,39 @@ class Key:
     def request(self) -> dict[str, Any]:
         """What the student's side is told: inputs, and nothing about their answers."""
         told = {name: getattr(self, name) for name in ("id", "stub", "forbids", "builds_on")}
-        return told | {"cases": [part.cases for part in self.parts]}
+        probes = self.probes.cases if self.probes else []
+        return told | {"cases": [part.cases for part in self.parts], "probes": probes}
 
     def to_json(self) -> dict[str, Any]:
         """An `example_key` as it goes into a released notebook. It holds no solution."""
         verify = self.verify and textwrap.dedent(inspect.getsource(self.verify))
         parts = [vars(part) for part in self.parts]
         # A construction that is wrong for one input can be the answer for another.
-        wrong = {} if verify else self.wrong_outcomes()
-        changes = {"parts": parts, "wrong_outcomes": wrong, "sketch": None}
-        return vars(self) | changes | {"verify": verify}
+        wrong = {
+            name: [
+                [self.mimic((name,), (k, i)) for i in range(len(part.cases))]
+                for k, part in enumerate(self.parts)
+            ]
+            for name in (() if verify else self.messages)
+        }
+        left_out = ("mimic", "sketch", "probes", "observers")
+        kept = {name: value for name, value in vars(self).items() if name not in left_out}
+        return kept | {"parts": parts, "wrong_outcomes": wrong, "verify": verify}
 
     @classmethod
     def from_json(cls, data: dict[str, Any], make_verifier: Callable[[str], Any]) -> "Key":
         verify = data["verify"] and "from __future__ import annotations\n" + data["verify"]
+        data = dict(data)
+        wrong = data.pop("wrong_outcomes")
+
+        def mimic(names: tuple[str, ...], place: tuple[int, int]) -> Report | None:
+            if len(names) > 1 or names[0] not in wrong:
+                return {}
+            return (wrong[names[0]][place[0]][place[1] :] or [None])[0]
+
         changes: dict[str, Any] = {
             "parts": [KeyPart(**part) for part in data["parts"]],
-            "wrong_outcomes": lambda: data["wrong_outcomes"],
+            "mimic": mimic,
             "verify": verify and make_verifier(verify),
         }
         return cls(**data | changes)
@@ -101,13 +122,13 @@ def make_key(exercise: Exercise, seed: int, points: float | None = None) -> Key:
             )
         )
 
-    @functools.cache
-    def wrong_outcomes() -> dict[str, list[list[Report]]]:
-        functions = {name: exercise.wrong_function(name) for name in exercise.misconceptions}
-        return {
-            name: [[call(function, case) for case in part.cases] for part in parts]
-            for name, function in functions.items()
-        }
+    cases = [[pack(argument) for argument in case] for case in exercise.probes]
+    probes = KeyPart("", 0, None, False, cases, [_solved(exercise, case) for case in cases])
+
+    @functools.lru_cache(maxsize=MOST_REMEMBERED)
+    def mimic(names: tuple[str, ...], place: tuple[int, int]) -> Report:
+        function = _spoiled(exercise, names)
+        return call(function, [*parts, probes][place[0]].cases[place[1]]) if function else {}
 
     return Key(
         exercise.id,
@@ -120,9 +141,12 @@ def make_key(exercise: Exercise, seed: int, points: float | None = None) -> Key:
         list(exercise.builds_on),
         {name: wrong.message for name, wrong in exercise.misconceptions.items()},
         parts,
-        wrong_outcomes,
+        mimic,
         exercise.verify,
         exercise.sketch,
+        [name for name, wrong in exercise.misconceptions.items() if wrong.is_convention],
+        probes,
+        exercise.observers,
     )
 
 
@@ -145,11 +169,22 @@ def example_key(exercise: Exercise, points: float) -> Key:
         expected = [whole.expected[i] for i in shown] or [None] * len(cases)
         parts.append(replace(whole, cases=cases, expected=expected, withheld=not shown))
         kept.append(shown)
-    wrong = {
-        name: [[part[i] for i in shown] for part, shown in zip(outcomes, kept, strict=True)]
-        for name, outcomes in key.wrong_outcomes().items()
-    }
-    return replace(key, parts=parts, wrong_outcomes=lambda: wrong)
+
+    def mimic(names: tuple[str, ...], place: tuple[int, int]) -> Report | None:
+        shown = kept[place[0]]
+        return key.mimic(names, (place[0], shown[place[1]])) if shown else None
+
+    return replace(key, parts=parts, mimic=mimic, probes=None)
+
+
+@functools.lru_cache(maxsize=MOST_REMEMBERED)
+def _spoiled(exercise: Exercise, names: tuple[str, ...]) -> Callable[..., Any] | None:
+    try:
+        return exercise.wrong_function(*names)
+    except (ValueError, SyntaxError):
+        if len(names) == 1:
+            raise
+        return None  # one undoes the text that another needs
 
 
 def _drawn(exercise: Exercise, part: Part, rng: np.random.Generator, count: int) -> list[Any]:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -82,12 +82,17 @@ class Unfit(ValueError):
     """An answer has the wrong form. The message is for the student."""
 
 
+def _in_words(shape: Sequence[int | None]) -> str:
+    sizes = ["" if size is None else f"{size} " for size in shape]
+    return f"a list of {'rows of '.join(sizes)}numbers" if shape else "one number"
+
+
+def form_of(array: Any) -> str:
+    return _in_words(array.shape)
+
+
 def numbers(value: Any, name: str, *shape: int | None) -> Floats:
     """For verifiers: an answer as an array of the given shape, where None is any length."""
-    wanted = "one number"
-    if shape:
-        sizes = ["" if size is None else f"{size} " for size in shape]
-        wanted = "a list of " + "rows of ".join(sizes) + "numbers"
     try:
         array = np.array(value)
     except ValueError:
@@ -99,7 +104,8 @@ def numbers(value: Any, name: str, *shape: int | None) -> Floats:
         size in (None, actual) for size, actual in zip(shape, array.shape, strict=True)
     )
     if array.dtype.kind not in "bif" or not fits or not array.size:
-        raise Unfit(f"{name} should be {wanted}.")
+        instead = f", and is {form_of(array)}" if array.dtype.kind in "bif" else ""
+        raise Unfit(f"{name} should be {_in_words(shape)}{instead}.")
     if not np.all(np.abs(array.astype(float)) <= LARGEST):
         raise Unfit(f"{name} holds a NaN, an infinity or a huge number. Did you divide by 0?")
     return array.astype(float)

@@ -36,7 +36,8 @@ def test_solution_stub_and_misconceptions(exercise):
             if name == exercise.starter:  # touched, but not repaired
                 source = source.replace("return w, b", "return +w, b")
             result = judged(key, function(source))
-            assert (result.status, result.misconception) == ("wrong", name), (seed, result.message)
+            assert result.status in ("wrong", "error"), (seed, name)
+            assert result.misconception == name, (seed, result.message)
             assert credit.setdefault(name, result.points) == result.points < exercise.points
             assert misconception.message in feedback.result_text(result)
             assert feedback.result_html(result).count("<b>") == 1

@@ -15,7 +15,7 @@ def impatient(monkeypatch):
 def test_a_misconception_is_named_with_the_smallest_input():
     result = checked("update", EXERCISES["update"].wrong_source("bias_fixed"))
     assert result.message == (
-        "Your bias never changes. For x = [1, 0], y = 1, w = [0, 0], b = 0, rate = 1 "
+        "The bias never changes. For x = [1, 0], y = 1, w = [0, 0], b = 0, rate = 1 "
         "I expected b = 1 and got 0."
     )
     assert "expected: w = [1, 0], b = 1\n  got: w = [1, 0], b = 0" in repr(result)
@@ -23,7 +23,7 @@ def test_a_misconception_is_named_with_the_smallest_input():
 
 
 def test_an_unknown_mistake_gets_no_diagnosis():
-    result = checked("net_input", "def net_input(x, w, b): return w @ x + b + 7")
+    result = checked("net_input", "def net_input(x, w, b): return (w @ x + b) ** 3 + 7")
     assert result.misconception is None and result.message.startswith("For x = ")
 
 

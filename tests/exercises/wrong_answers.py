@@ -187,7 +187,7 @@ WRONG = {
         {POINTS: "zip(X[:4], y)"},
         {"np.zeros(X.shape[1])": "np.zeros(2)"},
         {"np.zeros(X.shape[1])": "np.zeros(2)", POINTS: "zip(X[:, :2], y)"},
-        {f"label - ({STEP})": "(2 * label - 1) * ((2 * label - 1) * (w @ x + b) <= 0)"},
+        {"label - y_hat": "(2 * label - 1) * ((2 * label - 1) * (w @ x + b) <= 0)"},
         {"mistakes = 0": "mistakes, v, c = 0, w, b", "np.dot(w, x) + b": "v @ x + c"},
         {"mistakes = 0": "mistakes = b = 0"},
     ],

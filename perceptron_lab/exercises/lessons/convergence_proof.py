@@ -9,10 +9,11 @@ from ..._numerics.inputs import Floats
 from ...geometry import radius
 from ...learning import train
 from ...separability import separability
-from .. import Misconception, Part, Written, exercise, numbers
+from .. import Part, Written, exercise, numbers
 from ..plain import show
 from ._cases import DRAWN, floats, labels, separated, whole
 from ._rounding import BLAME_ROUNDING, unrounded_updates
+from .slips import convergence_proof as slips
 
 # The longest row has neither the largest entry nor the largest sum.
 FIVE = floats([1, 0, 0], [2, -2, 2], [0, 3.25, 0], [-2.5, 0, -2.5], [0, 1, 1])
@@ -23,14 +24,6 @@ EXAMPLES = [
     (floats([1.5, 0], [-2, 0]), labels(1, 0), floats(2, 1), -1.0),
     (FIVE, labels(1, 1, 0, 1, 0), floats(0.5, -2, -1), 1.25),
 ]
-UNFOLDED_RADIUS = Misconception(
-    "Your R leaves out the constant 1. Fold the bias in before you measure the points.",
-    {"norm(points, axis=1)": "norm(X, axis=1)"},
-)
-GEOMETRIC_MARGIN = Misconception(
-    "You divide by ‖w‖, which gives the geometric margin. The proof's γ divides by ‖(w, b)‖.",
-    {"np.linalg.norm(v)": "np.linalg.norm(w)"},
-)
 
 
 @exercise(
@@ -46,19 +39,7 @@ GEOMETRIC_MARGIN = Misconception(
         "Scale (w, b) to length 1. γ is the least of s times its product with a folded point.",
         "np.linalg.norm(points, axis=1) gives the length of each row.",
     ],
-    misconceptions={
-        "unfolded_radius": UNFOLDED_RADIUS,
-        "geometric_margin": GEOMETRIC_MARGIN,
-        "not_unit": Misconception(
-            "Your γ grows when (w, b) is scaled up. Give (w, b) length 1 first.",
-            {" / np.linalg.norm(v)": ""},
-        ),
-        "zero_one_labels": Misconception(
-            "You multiply by labels 0 and 1, so class 0 always gives 0. Use s = 2y − 1.",
-            {"(2 * y - 1)": "y"},
-        ),
-        "radius_squared": Misconception("You return R², not R.", {".max()": ".max() ** 2"}),
-    },
+    **slips.MARGIN_AND_RADIUS,
 )
 def margin_and_radius(X: Floats, y: Any, w: Floats, b: float) -> tuple[float, float]:
     """(w, b) separates the rows of X, whose labels y are 0 or 1. Return the proof's (γ, R)
@@ -75,18 +56,7 @@ def margin_and_radius(X: Floats, y: Any, w: Floats, b: float) -> tuple[float, fl
     forbids=["separability"],
     builds_on=["margin_and_radius"],
     hints=["Find γ and R first, with the bias folded in.", "Square kγ ≤ R√k and solve for k."],
-    misconceptions={
-        "radius_assumed_1": Misconception(
-            "1/γ² is the bound only when no point is longer than 1.", {"(R / gamma)": "(1 / gamma)"}
-        ),
-        "not_squared": Misconception("R/γ bounds √k, not k. Square it.", {" ** 2": ""}),
-        "upside_down": Misconception(
-            "Your ratio is upside down: a narrow margin should give a large bound.",
-            {"R / gamma": "gamma / R"},
-        ),
-        "unfolded_radius": UNFOLDED_RADIUS,
-        "geometric_margin": GEOMETRIC_MARGIN,
-    },
+    **slips.MISTAKE_BOUND,
 )
 def mistake_bound(X: Floats, y: Any, w: Floats, b: float) -> float:
     """(w, b) separates the data. Return the bound that it gives on the number of updates
@@ -132,24 +102,7 @@ why_mistakes_only = Written(
         )
     ],
     hints=["Append the 1 first: it is part of each point's length.", "Divide every row by one R."],
-    misconceptions={
-        "each_row_alone": Misconception(
-            "You give every row length 1. That changes the run: all rows must share one divisor.",
-            {"axis=1).max()": "axis=1, keepdims=True)"},
-        ),
-        "scaled_before_folding": Misconception(
-            "You scale before appending the 1, so the longest row ends up longer than 1.",
-            {
-                "return points / np.linalg.norm(points, axis=1).max()": (
-                    "points[:, :-1] /= np.linalg.norm(X, axis=1).max()\n    return points"
-                )
-            },
-        ),
-        "largest_entry": Misconception(
-            "You divide by the largest entry, not by the length of the longest row.",
-            {"np.linalg.norm(points, axis=1)": "np.abs(points)"},
-        ),
-    },
+    **slips.NORMALISE,
 )
 def normalise(X: Floats) -> Floats:
     """Append a 1 to each row of X. Then divide all the rows by one number,
@@ -196,15 +149,7 @@ def _is_tight(answer: Any, m: int, R: float) -> str | None:
         "Stage 3 is an equality only if every update has z = 0 and uses a point of length R.",
         "So each point must be at right angles to the w that it meets. Try m features.",
     ],
-    misconceptions={
-        "radius_ignored": Misconception(
-            "Your points have length 1 whatever R is.", {"R * np.eye(m)": "np.eye(m)"}
-        ),
-        "one_direction": Misconception(
-            "Your points all lie in one direction, so the first update gets every one right.",
-            {"np.eye(m)": "np.ones((m, 1))"},
-        ),
-    },
+    **slips.TIGHT_DATA,
 )
 def tight_data(m: int, R: float) -> tuple[Floats, Any]:
     """Return (X, y) whose longest point has length R, on which

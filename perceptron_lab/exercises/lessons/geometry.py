@@ -6,9 +6,10 @@ import numpy as np
 from numpy.random import Generator
 
 from ..._numerics.inputs import Floats
-from .. import Misconception, Part, Sketch, exercise, numbers
+from .. import Part, Sketch, exercise, numbers
 from ..plain import show
 from ._cases import DRAWN, floats, labels, mislabelled, non_zero, point_and_model, separated, whole
+from .slips import geometry as slips
 
 THREE_FOUR = floats(3, 4)
 SHORT_W = (floats(1.5, -2, 3, 1), floats(0.25, 0.5, -0.5, -0.25), 0.5)  # x, w and b, with ‖w‖ < 1
@@ -68,23 +69,7 @@ def _three_points(rng: Generator, direction: Floats) -> tuple[Floats, Floats, Fl
         "p is on the boundary, so w·p + b = 0. That gives b.",
         "Now try `inside`. If its z is negative, change the sign of both w and b.",
     ],
-    misconceptions={
-        "along_the_line": Misconception(
-            "Your w runs along the line. It has to be at right angles to it.",
-            {"np.array([p[1] - q[1], q[0] - p[0]])": "q - p"},
-        ),
-        "side_ignored": Misconception(
-            "You never look at `inside`, so class 1 is on the right side only by luck.",
-            {"np.dot(w, inside - p) < 0": "False"},
-        ),
-        "bias_sign": Misconception(
-            "Your bias has the wrong sign: w·p + b = 0 gives b = −w·p.", {"-np.dot(w, p)": "w @ p"}
-        ),
-        "slope": Misconception(
-            "You divide to get a slope, and a vertical line has none. w needs no division.",
-            {"[p[1] - q[1], q[0] - p[0]]": "[(p[1] - q[1]) / (q[0] - p[0]), 1]"},
-        ),
-    },
+    **slips.BOUNDARY_THROUGH,
 )
 def boundary_through(p: Floats, q: Floats, inside: Floats) -> tuple[Floats, float]:
     """Return (w, b) whose boundary passes through the points p and q of the plane,
@@ -116,23 +101,7 @@ def _distance_sketch(got: Any, expected: float, x: Floats, w: Floats, b: float) 
     forbids=["geometry:signed_distance", "geometry:margin"],
     sketch=_distance_sketch,
     hints=["z grows by ‖w‖ for each unit that you walk along w.", "np.linalg.norm(w) is ‖w‖."],
-    misconceptions={
-        "unscaled": Misconception(
-            "You return z, which doubles when w and b do. Divide by ‖w‖.",
-            {" / np.linalg.norm(w)": ""},
-        ),
-        "unsigned": Misconception(
-            "You have dropped the sign, which says what side x is on.", {"return (": "return abs("}
-        ),
-        "squared_length": Misconception(
-            "You divide by ‖w‖². Take the square root first.", {"np.linalg.norm(w)": "(w @ w)"}
-        ),
-        "bias_in_length": Misconception(
-            "Your length includes b. Distances in the space of x use ‖w‖ alone.",
-            {"norm(w)": "norm([*w, b])"},
-        ),
-        "no_bias": Misconception("You have left out the bias.", {" + b": ""}),
-    },
+    **slips.SIGNED_DISTANCE,
 )
 def signed_distance(x: Floats, w: Floats, b: float) -> float:
     """Return the distance from x to the boundary: positive on the side of class 1,
@@ -170,19 +139,7 @@ def _foot_case(rng: Generator) -> tuple[Floats, Floats, float]:
         "The shortest way to the boundary runs along w or against it.",
         "Go back from x by its signed distance, in the direction w / ‖w‖.",
     ],
-    misconceptions={
-        "wrong_way": Misconception(
-            "You walk away from the boundary. w points toward larger z.", {"x - z": "x + z"}
-        ),
-        "long_stride": Misconception(
-            "You step along w itself, which is not of length 1. Use w / ‖w‖.",
-            {"np.dot(w, w)": "np.linalg.norm(w)"},
-        ),
-        "unsigned": Misconception(
-            "You always walk against w, but from the side of class 0 the boundary lies along w.",
-            {"x - z": "x - abs(z)"},
-        ),
-    },
+    **slips.NEAREST_ON_BOUNDARY,
 )
 def nearest_on_boundary(x: Floats, w: Floats, b: float) -> Floats:
     """Return the point of the boundary that is nearest to x, in any number of dimensions."""
@@ -232,24 +189,7 @@ W3 = floats(1, -0.5, 2)  # w·x = 4, -2, -0.5, -3.75 and 4 on those five
         "Find each point's signed distance. For class 0, the right side is the negative one.",
         "2 * y - 1 turns labels 0 and 1 into −1 and +1. Multiply, then take the least.",
     ],
-    misconceptions={
-        "zero_one_labels": Misconception(
-            "You multiply by labels 0 and 1, so every point of class 0 counts as 0. Use −1 and +1.",
-            {"(2 * y - 1)": "y"},
-        ),
-        "absolute": Misconception(
-            "You use absolute distances, so a point on the wrong side looks safe.",
-            {"(2 * y - 1) * distances": "np.abs(distances)"},
-        ),
-        "labels_ignored": Misconception(
-            "You ignore the labels, so a well-placed point of class 0 counts as negative.",
-            {"(2 * y - 1) * ": ""},
-        ),
-        "unscaled": Misconception(
-            "You take the least z, not the least distance. Divide by ‖w‖.",
-            {" / np.linalg.norm(w)": ""},
-        ),
-    },
+    **slips.GEOMETRIC_MARGIN,
 )
 def geometric_margin(X: Floats, y: Any, w: Floats, b: float) -> float:
     """X has a row for each point, and y holds their labels, 0 or 1. Count a point's distance

@@ -8,9 +8,10 @@ from numpy.random import Generator
 from ..._numerics.inputs import Floats
 from ...datasets import gate
 from ...learning import train
-from .. import Misconception, Part, Sketch, Written, exercise, numbers
+from .. import Part, Sketch, Written, exercise, numbers
 from ._cases import DRAWN, floats, labels, point_and_model, separated, whole
 from ._rounding import BLAME_ROUNDING, unrounded_updates
+from .slips import learning_rule as slips
 
 THE_RULE = ("learning",)
 ZERO, RIGHT = floats(0, 0), floats(1, 0)
@@ -32,11 +33,6 @@ def _one_example(rng: Generator, mistake: bool | None = None) -> tuple[Any, ...]
 
 def _update_sketch(got: Any, expected: Any, x: Floats, y: int, *_: Any) -> Sketch:
     return Sketch([x], [y > 0], [*got[0], got[1]], [*expected[0], expected[1]])
-
-
-def _recomputes(x: Floats, y: int, w: Floats, b: float, rate: float) -> tuple[Floats, float]:
-    w = w + rate * (y - int(np.dot(w, x) + b > 0)) * x
-    return w, b + rate * (y - int(np.dot(w, x) + b > 0))
 
 
 @exercise(
@@ -72,36 +68,7 @@ def _recomputes(x: Floats, y: int, w: Floats, b: float, rate: float) -> tuple[Fl
         "The bias is the weight of an input that is always 1, so it gets the same rule.",
         "w += ... changes the caller's array. w = w + ... makes a new one.",
     ],
-    misconceptions={
-        "bias_fixed": Misconception("Your bias never changes.", {"b + rate * error": "b"}),
-        "reversed": Misconception(
-            "You use ŷ − y, which pushes z the wrong way. It is y − ŷ.", {"y - y_hat": "y_hat - y"}
-        ),
-        "rate_missing_on_bias": Misconception(
-            "The bias needs the learning rate too.", {"b + rate * error": "b + error"}
-        ),
-        "rate_missing": Misconception("You never use the learning rate.", {"rate * ": ""}),
-        "recomputed": Misconception(
-            "You work out ŷ again after changing w, so the bias can miss its update.", _recomputes
-        ),
-        "always_updates": Misconception(
-            "You update even when the prediction is right.", {"y - y_hat": "2 * y - 1"}
-        ),
-        "class_0_never_updates": Misconception(
-            "You multiply by y, so a mistake on class 0 changes nothing. Multiply by y − ŷ.",
-            {"y - y_hat": "y * (y != y_hat)"},
-        ),
-        "fires_at_zero": Misconception("You take ŷ = 1 at z = 0. Here it is 0.", {"> 0": ">= 0"}),
-        "z_for_output": Misconception(
-            "You use y − z as the error. The rule uses the output ŷ, which is 0 or 1.",
-            {"y - y_hat": "y - np.dot(w, x) - b"},
-        ),
-        "no_bias_in_z": Misconception("Your ŷ leaves out the bias.", {"x) + b >": "x) >"}),
-        "in_place": Misconception(
-            "w += ... writes into the array that you were given. Use w = w + ... instead.",
-            {"return w + rate * error * x,": "w += rate * error * x\n    return w,"},
-        ),
-    },
+    **slips.UPDATE,
 )
 def update(x: Floats, y: int, w: Floats, b: float, rate: float) -> tuple[Floats, float]:
     """Show the perceptron one point x with label y (0 or 1), at learning rate η = rate.
@@ -175,39 +142,7 @@ def _hopeless_run(rng: Generator) -> tuple[Any, ...]:
         "Count the mistakes in each epoch, starting again from 0 each time.",
         "Return True as soon as an epoch has no mistakes, and False after the outer loop.",
     ],
-    misconceptions={
-        "cap_is_convergence": Misconception(
-            "You report convergence when the epochs run out. Only a clean epoch shows that.",
-            {"b, False": "b, True"},
-        ),
-        "unchanged_is_convergence": Misconception(
-            "You stop when an epoch ends with the weights it began with. Mistakes can cancel out, "
-            "so count them instead.",
-            {"mistakes = 0\n": "mistakes, old = 0, [*w, b]\n", "mistakes == 0": "old == [*w, b]"},
-        ),
-        "errors_cancel": Misconception(
-            "You add up y − ŷ, so a +1 and a −1 hide each other. Count the mistakes.",
-            {"mistakes += 1": "mistakes += error"},
-        ),
-        "count_never_reset": Misconception(
-            "Your weights are right, but you never notice a clean epoch. Does the count of "
-            "mistakes start from 0 in each epoch?",
-            {"mistakes == 0": "False"},
-        ),
-        "one_epoch": Misconception(
-            "You go through the data only once.", {"range(max_epochs)": "range(1)"}
-        ),
-        "bias_fixed": Misconception("Your bias never changes.", {"b + rate * error": "b"}),
-        "integer_weights": Misconception(
-            "Your w is an array of integers, so fractions are cut off as they are stored. "
-            "Start from np.zeros, which holds floats.",
-            {"X.shape[1])": "X.shape[1], dtype=int)", "w, b = w +": "w[:], b = w +"},
-        ),
-        "normalised": Misconception(
-            "You rescale w after each update. That changes how much the next one counts.",
-            {"mistakes += 1": "mistakes, w = 1, w / (np.linalg.norm(w) or 1)"},
-        ),
-    },
+    **slips.TRAIN_LOOP,
 )
 def train_loop(X: Floats, y: Any, rate: float, max_epochs: int) -> tuple[Floats, float, bool]:
     """Start from w = 0, b = 0 and visit the rows of X in order, for at most max_epochs epochs.
@@ -217,7 +152,8 @@ def train_loop(X: Floats, y: Any, rate: float, max_epochs: int) -> tuple[Floats,
     for _ in range(max_epochs):
         mistakes = 0
         for x, label in zip(X, y, strict=True):
-            error = label - (1 if np.dot(w, x) + b > 0 else 0)
+            y_hat = 1 if np.dot(w, x) + b > 0 else 0
+            error = label - y_hat
             if error != 0:
                 w, b = w + rate * error * x, b + rate * error
                 mistakes += 1
@@ -283,20 +219,7 @@ def _off_a_tie(rng: Generator) -> tuple[Any, ...]:
         "Try it by hand with y = 0. Can s * z ever be negative?",
         "Try it by hand from w = 0, b = 0. Does anything ever change?",
     ],
-    misconceptions={
-        "both_faults": Misconception(
-            "Both faults are still there. Start with class 0, which never causes an update.",
-            {"2 * y - 1": "y", "<= 0": "< 0"},
-        ),
-        "zero_one_labels": Misconception(
-            "With s = 0 for class 0, its updates add nothing. s has to be −1 there.",
-            {"2 * y - 1": "y"},
-        ),
-        "strict": Misconception(
-            "s·z < 0 is never true at w = 0, b = 0, so from a zero start nothing is ever learned.",
-            {"<= 0": "< 0"},
-        ),
-    },
+    **slips.SIGNED_UPDATE,
 )
 def signed_update(x: Floats, y: int, w: Floats, b: float) -> tuple[Floats, float]:
     """One step of the tie="mistake" rule with η = 1, for a label y that is 0 or 1:
@@ -331,16 +254,7 @@ def _takes_k_updates(answer: Any, k: int) -> str | None:
         "With X = np.eye(k), an update for one point reaches the others only through the bias.",
         "After an update on class 1 the bias is 1. Which label makes the next point a mistake?",
     ],
-    misconceptions={
-        "bias_forgotten": Misconception(
-            "After the first update the bias is 1, and that alone gets the other points right.",
-            {"1 - np.arange(k) % 2": "np.ones(k)"},
-        ),
-        "starts_with_class_0": Misconception(
-            "At the start z = 0 and the output is 0, so a first point of class 0 is no mistake.",
-            {"1 - np.arange(k) % 2": "np.arange(k) % 2"},
-        ),
-    },
+    **slips.FORCING_DATA,
 )
 def forcing_data(k: int) -> tuple[Floats, Any]:
     """Return (X, y) on which train(X, y) converges after exactly k updates, for k from 1 to 12.

@@ -7,10 +7,11 @@ from numpy.random import Generator
 
 from ..._numerics.inputs import Floats
 from ...datasets.gates import bit_rows
-from .. import Misconception, Part, Sketch, exercise, numbers
+from .. import Part, Sketch, exercise, numbers
 from ..plain import show
 from ._cases import DRAWN, floats, non_zero, point_and_model, whole
 from ._rounding import wrong_row
+from .slips import model as slips
 
 THE_MODEL = ("model:Perceptron.net_input", "model:net_input", "model:step")
 FOUR_INPUTS = floats(1.5, -2, 3, -1), floats(-0.25, 1.5, 2, -3)  # w·x = 5.625
@@ -36,20 +37,7 @@ FOUR_INPUTS = floats(1.5, -2, 3, -1), floats(-0.25, 1.5, 2, -3)  # w·x = 5.625
         "Multiply each input by its own weight, and add up the products.",
         "np.dot(w, x), or w @ x, does both at once. The bias is added once, at the end.",
     ],
-    misconceptions={
-        "no_bias": Misconception("You have left out the bias.", {" + b": ""}),
-        "bias_subtracted": Misconception(
-            "You subtract b, as if it were a threshold. The bias is added.", {"+ b": "- b"}
-        ),
-        "not_summed": Misconception(
-            "w * x only multiplies entry by entry. The products still have to be added up.",
-            {"np.dot(w, x)": "w * x"},
-        ),
-        "bias_for_each_input": Misconception(
-            "You add the bias once for each input. Add it once, after the sum.",
-            {"np.dot(w, x) + b": "np.sum(w * x + b)"},
-        ),
-    },
+    **slips.NET_INPUT,
 )
 def net_input(x: Floats, w: Floats, b: float) -> float:
     """Return z for one point. x and w are arrays of the same length; b is a number."""
@@ -101,24 +89,7 @@ def _off_the_boundary(rng: Generator) -> tuple[Floats, Floats, float]:
         "Find z first.",
         "Compare z with 0. What should z = 0 give?",
     ],
-    misconceptions={
-        "fires_at_zero": Misconception(
-            "You output 1 at z = 0. In this course the neuron fires only when z is above 0.",
-            {"z > 0": "z >= 0"},
-        ),
-        "minus_one": Misconception(
-            "You output −1 for class 0. Use 0 and 1.", {"else 0": "else -1"}
-        ),
-        "no_bias": Misconception("You have left out the bias.", {" + b": ""}),
-        "no_step": Misconception(
-            "You return z itself. The step still has to turn it into 0 or 1.",
-            {"1 if z > 0 else 0": "z"},
-        ),
-        "half_threshold": Misconception(
-            "A small positive z must give 1 as well. Compare z itself with 0, not with 0.5 or 1.",
-            {"z > 0": "z > 0.5"},
-        ),
-    },
+    **slips.PREDICT,
 )
 def predict(x: Floats, w: Floats, b: float) -> int:
     """Return the output ŷ, 0 or 1, for one point."""
@@ -153,15 +124,7 @@ K_OF_N = [(k, n) for n in range(2, 7) for k in range(1, n + 1)]
         "With every weight equal to 1, w·x counts the inputs that are on.",
         "z must be above 0 when that count is k, and not above 0 when it is k − 1.",
     ],
-    misconceptions={
-        "more_than_k": Misconception(
-            "With exactly k inputs on, your z is 0, and the neuron stays silent.", {"0.5 - k": "-k"}
-        ),
-        "positive_bias": Misconception(
-            "Your bias has the sign of a threshold. A bias that holds the neuron back is negative.",
-            {"0.5 - k": "k - 0.5"},
-        ),
-    },
+    **slips.AT_LEAST,
 )
 def at_least(k: int, n: int) -> tuple[Floats, float]:
     """Return (w, b) for a neuron with n inputs, each 0 or 1,
@@ -197,15 +160,7 @@ def _fires_alike(answer: Any, w: Floats, theta: float) -> str | None:
         "Move theta to the other side of w·x > theta. What plays the part of b?",
         "The constant 1 comes last, so its weight does too. np.append(w, ...) adds an entry.",
     ],
-    misconceptions={
-        "threshold_is_bias": Misconception(
-            "A threshold and a bias are one idea with opposite signs: b = −θ.", {"-theta": "theta"}
-        ),
-        "bias_first": Misconception(
-            "You put the extra weight first, but the constant 1 comes last.",
-            {"w, -theta": "-theta, w"},
-        ),
-    },
+    **slips.FOLD_THRESHOLD,
 )
 def fold_threshold(w: Floats, theta: float) -> Floats:
     """A neuron fires when w·x > theta. Return one vector v such that
@@ -249,15 +204,7 @@ def _gate_with_a_tie(rng: Generator) -> tuple[Floats, float]:
         "Changing every sign turns z into −z. On which rows does that fail to change the output?",
         "z is a whole number. So a shift of less than 1 moves only the rows where z = 0 across.",
     ],
-    misconceptions={
-        "forgets_the_tie": Misconception(
-            "Changing every sign nearly works, but −0 is 0: a row with z = 0 still outputs 0.",
-            {"0.5 - b": "-b"},
-        ),
-        "bias_kept": Misconception(
-            "You reversed the weights but not the bias, so the new z is not −z.", {"0.5 - b": "b"}
-        ),
-    },
+    **slips.OPPOSITE,
 )
 def opposite(w: Floats, b: float) -> tuple[Floats, float]:
     """The weights w and bias b are whole numbers, and each input is 0 or 1.

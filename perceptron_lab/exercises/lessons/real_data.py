@@ -6,8 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from ..._numerics.inputs import Floats
-from .. import Misconception, Part, Sketch, exercise
+from .. import Part, Sketch, exercise
 from ._cases import DRAWN, floats, labels, mislabelled, whole
+from .slips import real_data as slips
 
 LINE, LABELS = floats([0], [1], [2], [3]), labels(0, 1, 0, 1)
 SPACE = floats([1, -2, 0.5], [0, 1, -1], [-1, 0, 2])
@@ -55,25 +56,7 @@ def _with_a_constant_column(rng: Generator) -> tuple[Floats, Floats]:
         "X_train.mean(axis=0) and X_train.std(axis=0) give one number for each column.",
         "np.where(spread == 0, 1, spread) replaces the zeros.",
     ],
-    misconceptions={
-        "own_statistics": Misconception(
-            "You use the new points' own mean and spread. They must be treated exactly as the "
-            "training points were.",
-            {"X_train.": "X_new."},
-        ),
-        "whole_table": Misconception(
-            "You take one mean and spread for the whole table. Use axis=0.", {"axis=0": ""}
-        ),
-        "not_centred": Misconception("You scale but do not centre.", {"(X_new - mean)": "X_new"}),
-        "divides_by_zero": Misconception(
-            "A constant column has spread 0, and you divide by it.",
-            {"np.where(spread == 0, 1, spread)": "spread"},
-        ),
-        "sample_spread": Misconception(
-            "Your spread divides by n − 1. Use np.std as it comes, which divides by n.",
-            {"std(axis=0)": "std(axis=0, ddof=1)"},
-        ),
-    },
+    **slips.STANDARDISE,
 )
 def standardise(X_train: Floats, X_new: Floats) -> Floats:
     """From each column of X_new, subtract its mean in X_train, then divide by its np.std
@@ -106,16 +89,7 @@ def _scored_model(rng: Generator) -> tuple[Any, ...]:
     forbids=["model:Perceptron.accuracy"],
     sketch=lambda got, expected, X, y, w, b: Sketch(X, y, expected=[*w, b]),
     hints=["X @ w + b gives every z at once.", "The mean of True and False values is a share."],
-    misconceptions={
-        "count": Misconception("You return how many are right, not the share.", {"mean": "sum"}),
-        "error_rate": Misconception("You return the share that is wrong.", {"==": "!="}),
-        "ties_all_wrong": Misconception(
-            "You count z = 0 as wrong for both classes, but its output 0 is right for class 0.",
-            {"(X @ w + b > 0) == y": "(2 * y - 1) * (X @ w + b) > 0"},
-        ),
-        "percent": Misconception("Return a share, from 0 to 1.", {"return ": "return 100 * "}),
-        "fires_at_zero": Misconception("You take ŷ = 1 at z = 0. Here it is 0.", {"> 0": ">= 0"}),
-    },
+    **slips.ACCURACY,
 )
 def accuracy(X: Floats, y: Any, w: Floats, b: float) -> float:
     """Return the share of the rows of X, from 0 to 1, whose label (w, b) predicts rightly."""
@@ -157,22 +131,7 @@ def _path_and_data(rng: Generator) -> tuple[Any, ...]:
         "In a row of the path, w is row[:-1] and b is row[-1].",
         "np.argmax gives the first of several equal largest values.",
     ],
-    misconceptions={
-        "last": Misconception(
-            "You return the last row, but the rule can leave its best weights behind.",
-            {"np.argmax(scores)": "-1"},
-        ),
-        "latest_best": Misconception(
-            "Among equally good rows you keep the latest. Swap only for a strictly better one.",
-            {"np.argmax(scores)": "-1 - np.argmax(scores[::-1])"},
-        ),
-        "fires_at_zero": Misconception("You take ŷ = 1 at z = 0. Here it is 0.", {"> 0": ">= 0"}),
-        "worst": Misconception("You keep the row with the fewest right.", {"argmax": "argmin"}),
-        "position": Misconception(
-            "You return the position of the best row. Return the row itself.",
-            {"path[np.argmax(scores)]": "np.argmax(scores)"},
-        ),
-    },
+    **slips.POCKET,
 )
 def pocket(path: Floats, X: Floats, y: Any) -> Floats:
     """Each row of `path` is a (w..., b) that a run passed through. Return the row
@@ -203,20 +162,7 @@ def _path_and_lifetimes(rng: Generator) -> tuple[Floats, Any]:
         "A row that lasted 3 visits counts 3 times.",
         "Multiply each row by its lifetime, add them up, and divide by the number of visits.",
     ],
-    misconceptions={
-        "unweighted": Misconception(
-            "You count each row once. Weights that lasted longer should count for more.",
-            {"lifetimes @ path / lifetimes.sum()": "path.mean(axis=0)"},
-        ),
-        "wrong_divisor": Misconception(
-            "You divide by the number of rows, not by the number of visits.",
-            {"lifetimes.sum()": "len(path)"},
-        ),
-        "not_divided": Misconception(
-            "This sum draws the right boundary, but a mean is divided by the number of visits.",
-            {" / lifetimes.sum()": ""},
-        ),
-    },
+    **slips.AVERAGED,
 )
 def averaged(path: Floats, lifetimes: Any) -> Floats:
     """Row k of `path` is a (w..., b) that was held for lifetimes[k] visits.

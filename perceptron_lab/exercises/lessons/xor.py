@@ -8,10 +8,11 @@ from numpy.random import Generator
 
 from ..._numerics.inputs import Floats
 from ...datasets import gate, parity
-from .. import Misconception, Part, Sketch, Written, exercise, numbers
+from .. import Part, Sketch, Written, exercise, numbers
 from ..plain import show
 from ._cases import DRAWN, floats, labels, non_zero, whole
 from ._rounding import wrong_row
+from .slips import xor as slips
 
 XOR = gate("XOR")
 BITS = XOR.X.astype(int)  # so that an answer may use & and ^
@@ -34,10 +35,6 @@ def _in_both_hulls(answer: Any, X: Floats, y: Any) -> str | None:
         if np.linalg.norm(p + t * (q - p) - point) > 1e-5:
             return f"It is not on the segment between the two points of class {label}."
     return None
-
-
-def _centre(X: Floats, y: Any) -> Floats:
-    return X.mean(axis=0)
 
 
 @exercise(
@@ -73,16 +70,7 @@ def _centre(X: Floats, y: Any) -> Floats:
         "p, q = X[y == 0] picks out one class. Its segment is p + t (q − p), for t from 0 to 1.",
         "Set p + t (q − p) equal to r + u (s − r): two equations in t and u for np.linalg.solve.",
     ],
-    misconceptions={
-        "centre": Misconception(
-            "The mean of the four points is the crossing only when the segments halve each other.",
-            _centre,
-        ),
-        "wrong_way": Misconception(
-            "You go the right distance from p, but away from q. Check the signs in your equations.",
-            {"p + t": "p - t"},
-        ),
-    },
+    **slips.HULL_WITNESS,
 )
 def hull_witness(X: Floats, y: Any) -> Floats:
     """X holds four points of the plane, two of each class, in any order. The segment of class 0
@@ -108,6 +96,7 @@ HISTORIES: list[Any] = [
     [A, C, A],
     [B, A, C, A],
     [A, B, C, D, A, A],
+    [A, B, B, A],
     [[0, 0, 0, 1], [0, 0, 0, -1], [0, 0, 0, 1.5]],
 ]
 
@@ -127,24 +116,7 @@ HISTORIES: list[Any] = [
         "Remember every state that you have seen, and when you saw it.",
         "An array cannot be a key in a dict, but tuple(state) can.",
     ],
-    misconceptions={
-        "neighbours_only": Misconception(
-            "You compare each state only with the one before. A cycle can take several epochs.",
-            {"state in seen:": "seen.get(state) == epoch - 1:"},
-        ),
-        "start_only": Misconception(
-            "You compare only with the first state. A run can wander before it starts to cycle.",
-            {"state in seen:": "seen.get(state) == 0:"},
-        ),
-        "bias_ignored": Misconception(
-            "You leave out the bias. A state repeats only if w and b both do.",
-            {"tuple(row)": "tuple(row[:-1])"},
-        ),
-        "time_of_repeat": Misconception(
-            "You return when the repeat came, not how many epochs it took to come round.",
-            {"epoch - seen[state]": "epoch"},
-        ),
-    },
+    **slips.CYCLE_LENGTH,
 )
 def cycle_length(states: Floats) -> int:
     """Row e of `states` is (w..., b) after e epochs, each of which had a mistake. Find the first
@@ -209,16 +181,7 @@ def _lifts_xor(answer: Any, X: Floats) -> str | None:
         "X[:, 0] and X[:, 1] are the two inputs. A weighted sum of them adds nothing new.",
         "Lift one corner of the square and leave the other three on the floor.",
     ],
-    misconceptions={
-        "linear": Misconception(
-            "On zeros and ones, your feature equals x₁ + x₂, which the perceptron could form.",
-            {"] * X": "] + X"},
-        ),
-        "squares": Misconception(
-            "On zeros and ones, your feature equals x₁ again. Note that 0² = 0 and 1² = 1.",
-            {"X[:, 0] * X[:, 1]": "X[:, 0] ** 2"},
-        ),
-    },
+    **slips.XOR_FEATURE,
 )
 def xor_feature(X: Floats) -> Floats:
     """Each row of X is (x₁, x₂), zeros and ones, in any order and perhaps repeated.
@@ -254,16 +217,7 @@ LEVELS = list(combinations([-1.75, -1.5, 0.0, 1.0, 1.5], 2))
         "x₁ + x₂ is 2·off, off + on or 2·on. Put one hidden unit's threshold in each gap.",
         "Whatever off and on are, the hidden units output 0 or 1.",
     ],
-    misconceptions={
-        "zero_one_only": Misconception(
-            "Your thresholds suit inputs of 0 and 1 only. Work them out from off and on.",
-            {"[-1.5 * off - 0.5 * on, -0.5 * off - 1.5 * on]": "[-0.5, -1.5]"},
-        ),
-        "no_veto": Misconception(
-            "The unit for 'both are on' must hold the output back, so its weight is negative.",
-            {"[1, -1]": "[1, 1]"},
-        ),
-    },
+    **slips.XOR_NETWORK,
 )
 def xor_network(off: float, on: float) -> tuple[Any, Any, Any, float]:
     """Each of two inputs is either `off` or `on`, with off < on. Return (W, c, v, b) such that
@@ -283,16 +237,7 @@ def xor_network(off: float, on: float) -> tuple[Any, Any, Any, float]:
         "Use n hidden units. Let unit k fire when at least k inputs are on, as in lesson 1.",
         "With m inputs on, the first m units fire. What do m terms of 1 − 1 + 1 − ... add to?",
     ],
-    misconceptions={
-        "no_alternation": Misconception(
-            "Your output only rises with the count. Parity goes up and down, so v must too.",
-            {"(-1.0) ** counts": "np.ones(n)"},
-        ),
-        "even": Misconception(
-            "Your network fires on even counts. Parity is 1 on odd ones.",
-            {"(-1.0) ** counts, -0.5": "-((-1.0) ** counts), 0.5"},
-        ),
-    },
+    **slips.PARITY_NETWORK,
 )
 def parity_network(n: int) -> tuple[Any, Any, Any, float]:
     """x has n inputs of 0 or 1, with n from 2 to 6. Return (W, c, v, b) such that

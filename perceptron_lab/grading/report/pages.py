@@ -71,7 +71,7 @@ class Pages(contextlib.ExitStack):
         self.folder, self.course, self.names = folder, course, page_names(students)
         self.rows: list[Row] = []
         self.outcomes = {name: Counter[str]() for name in course.automatic}
-        self.misconceptions = Counter[tuple[str, str | None]]()
+        self.misconceptions = Counter[tuple[str, str]]()
         self._files, *spools = (self.enter_context(Spool()) for _ in range(3))
         self._marking = MarkingPage(course, *spools)
         (folder / "feedback").mkdir()
@@ -91,16 +91,13 @@ class Pages(contextlib.ExitStack):
             elif question in self.outcomes and score.points is not None:
                 self.outcomes[question][_outcome(score)] += 1
             if score.outcome:
-                self.misconceptions[question, score.outcome.result.misconception] += 1
+                self.misconceptions.update(
+                    (question, w) for w in score.outcome.result.causes.values()
+                )
         return page
 
     def finish(self, facts: dict[str, Any], inbox: Inbox, seed: int) -> None:
-        known = {exercise.id: exercise.misconceptions for exercise in self.course.exercises}
-        commonest = [  # a slip by hand has no name but its words
-            (count, question, known[question][name].message if question in known else name)
-            for (question, name), count in self.misconceptions.most_common()
-            if name and name in known.get(question, [name])
-        ]
+        commonest = [(count, *told) for told, count in self.misconceptions.most_common(12)]
         totals = [row.total or 0 for row in self.rows if row.status is Standing.GRADED]
         self._write(
             "report.html",
@@ -111,7 +108,7 @@ class Pages(contextlib.ExitStack):
             histogram=_histogram(totals, self.course.total) if totals else "",
             outcomes=self.outcomes,
             outcome_names=OUTCOMES,
-            commonest=commonest[:12],
+            commonest=commonest,
             identical=self._marking.identical(),
             files=self._files,
             **facts,

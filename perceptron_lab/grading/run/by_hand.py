@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from ...exercises import feedback
+from ...exercises.definition import Cause
 from ...exercises.judge import Result, Status
 from ...problems import form
 from ...problems.homework import ByHand, Record
@@ -36,7 +37,7 @@ def _marked(question: ByHand, most: float, record: Record) -> Outcome:
     result.message = f"Worked for the id {record.student}."
     if lost:
         result.message += f" The first step that lost points: {lost[0].name}."
-        result.misconception = lost[0].slip or None
+        result.blame([Cause("slip", lost[0].slip)] if lost[0].slip else [])
     if any(step.verdict is Verdict.FOLLOWS for step in steps):
         result.message += " Steps that follow rightly from a slip (↳) lose nothing."
     boxes = form.with_verdicts(list(map(form.written, record.typed)), steps)
