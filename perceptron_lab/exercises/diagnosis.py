@@ -64,15 +64,21 @@ def _known_slips(key: Key, wrong: list[Trial], returned: list[Trial]) -> list[Ca
     if len(found) > 1:
         words = " Or else: ".join(key.messages[name] for name in found[:3])
         return [Cause("_or_".join(found[:3]), f"Your results fit more than one cause. {words}")]
-    # A few results, or the same one throughout, could come of many a mixture.
-    if not found and len(returned) > SCREEN and not patterns.is_constant(returned):
+    # A few results, or the same one throughout, could come of many a mixture. And a construction
+    # is better described as it stands.
+    if not (found or key.verify or len(returned) <= SCREEN or patterns.is_constant(returned)):
         found = next(
             (s for s in _mixtures(key, wrong, returned) if _all_alike(key, s, ordered)), ()
         )
     causes = [Cause(name, key.messages[name]) for name in found]
-    if causes and all(name in key.conventions for name, _ in causes):
-        causes[0] = Cause(causes[0].name, f"{patterns.ANOTHER_BOOK} {causes[0].words}")
     return causes
+
+
+def preface(key: Key, causes: Sequence[Cause]) -> str:
+    known = [cause.name for cause in causes if cause.words == key.messages.get(cause.name)]
+    if causes and len(known) == len(causes) and set(known) <= set(key.conventions):
+        return patterns.ANOTHER_BOOK
+    return "More than one slip is at work." if len(known) > 1 else ""
 
 
 def _all_alike(key: Key, slips: Slips, trials: Sequence[Trial], with_changes: bool = False) -> bool:

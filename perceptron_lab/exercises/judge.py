@@ -10,7 +10,7 @@ import numpy as np
 
 from .attempt import Report
 from .definition import Cause, Sketch, Trial
-from .diagnosis import diagnose, observe
+from .diagnosis import diagnose, observe, preface
 from .keys import Key, KeyPart
 from .plain import Unfit, same, show, to_plain, unpack
 
@@ -235,9 +235,10 @@ def _explain(
     pairs = zip(key.parameters, arguments, strict=False)
     given = ", ".join(f"{name} = {show(to_plain(value))}" for name, value in pairs)
     result.status = Status.WRONG if "value" in outcome else Status.ERROR
-    result.blame(diagnose(key, trials) or [*observe(key, trials), *filter(None, [plain])][:2])
-    diagnosis = " ".join(words for words in result.causes.values() if words not in complaint)
-    result.message = f"{diagnosis} For {given or 'the call'} {complaint}".strip()
+    causes = diagnose(key, trials) or [*observe(key, trials), *filter(None, [plain])][:2]
+    result.blame(causes)
+    said = [preface(key, causes), *(words for _, words in causes if words not in complaint)]
+    result.message = " ".join([*filter(None, said), f"For {given or 'the call'} {complaint}"])
     result.details = _place(outcome)
     if "value" in outcome:
         if not (key.verify or part.withheld):

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from .. import geometry
-from ..learning import train
-from ..model import Perceptron
+from ..learning import error_at, update
+from ..model import Perceptron, net_input
 
 
 def _update(x: Any, y: Any, w: Any, b: Any, rate: float) -> Any:
-    model = train([x], [y], rate, Perceptron(w, b), max_epochs=1).model
-    return model.weights.copy(), model.bias
+    x, w = np.asarray(x, dtype=float), np.asarray(w, dtype=float)
+    return update(x, error_at(float(net_input(x, w, b)), y), w, b, rate)
 
 
 def _margin_and_radius(X: Any, y: Any, w: Any, b: Any) -> Any:

@@ -123,7 +123,7 @@ def test_the_report_counts_misconceptions(tmp_path):
     graded = grade(write_files(tmp_path / "in", files | {"d.ipynb": notebook()}), tmp_path / "out")
     report = (graded.out / "report.html").read_text(encoding="utf-8")
     assert (
-        "3 were told:</b> Your code is right for another book" in report
+        "3 were told:</b> Your function takes ŷ = 1 at z = 0" in report
         and "½ 3" in report
         and "<svg" in report
     )

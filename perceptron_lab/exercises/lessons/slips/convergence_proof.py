@@ -40,7 +40,7 @@ GAMMA_AND_R = {
         "np.append(w, b)",
         "np.append(b, w)",
     ),
-    "radius_squared": slip("Your function has R² in place of R.", ".max()", ".max() ** 2"),
+    "radius_squared": slip("Your result has R² in place of R.", ".max()", ".max() ** 2"),
     "whole_table": slip(
         "Your R is the length of the whole table at once. Measure each row, with axis=1.",
         ", axis=1)",

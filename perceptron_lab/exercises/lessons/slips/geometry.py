@@ -27,22 +27,26 @@ def _the_line(answer: Any, p: Any, q: Any, inside: Any) -> Cause | None:
     along, size = q - p, 1e-6 * np.hypot(*w)
     if abs(w[0] * along[1] - w[1] * along[0]) < size:
         return Cause(
-            "along_the_line", "Your w runs along the line, and has to be at right angles to it."
+            "along_the_line",
+            "In the case below, your w runs along the line, and not at right angles to it.",
         )
     if abs(w @ along) > size:
         return Cause(
             "not_normal",
-            "Your w is not at right angles to q − p. A quarter turn swaps the two "
+            "In the case below, your w is not at right angles to q − p. A quarter turn "
+            "swaps the two "
             "entries and changes one sign.",
         )
     if abs(w @ p + b) < size:
-        return Cause("side", "Your line is right here, but w points away from `inside`.")
+        return Cause(
+            "side", "In the case below, your line is right, but w points away from `inside`."
+        )
     how = (
         "has the wrong sign for it. If w changes sign, so must b"
         if abs(w @ p - b) < size
         else "puts it elsewhere: b = −w·p"
     )
-    return Cause("bias_off", f"Your w gives the line the right direction, but here b {how}.")
+    return Cause("bias_off", f"In the case below, your w gives the right direction, but b {how}.")
 
 
 NORMAL = "[p[1] - q[1], q[0] - p[0]]"
@@ -112,19 +116,19 @@ NEAREST_ON_BOUNDARY: dict[str, Any] = {
             "Your function steps away from the boundary. w points toward larger z.", "x - ", "x + "
         ),
         "long_stride": slip(
-            "Your step is ‖w‖ times too long: the distance times w. The direction of "
+            "The step is ‖w‖ times too long: the distance times w. The direction of "
             "length 1 is w/‖w‖.",
             "np.dot(w, w)",
             "np.linalg.norm(w)",
         ),
         "unscaled": slip(
-            "Your step is z times w, which is ‖w‖² times too long. The distance is z/‖w‖, "
+            "The step is z times w, which is ‖w‖² times too long. The distance is z/‖w‖, "
             "and the direction w/‖w‖.",
             "np.dot(w, w)",
             "1",
         ),
         "short_stride": slip(
-            "Your step is ‖w‖ times too short.", "np.dot(w, w)", "np.linalg.norm(w) ** 3"
+            "The step is ‖w‖ times too short.", "np.dot(w, w)", "np.linalg.norm(w) ** 3"
         ),
         "unsigned": slip(
             "Your function always steps against w, but from the side of class 0 the "
@@ -175,13 +179,13 @@ GEOMETRIC_MARGIN: dict[str, Any] = {
         **of_length(),
         **of_the_least("distance"),
         "nearest": slip(
-            "Your function belongs to the point nearest the line. A wrong point further off has a "
+            "Your result belongs to the point nearest the line. A wrong point further off has a "
             "lesser, more negative, distance.",
             "np.min(",
             "(lambda v: min(v, key=abs))(",
         ),
         "first_wrong": slip(
-            "Your function belongs to the first point on the wrong side, which need not "
+            "Your result belongs to the first point on the wrong side, which need not "
             "be the worst.",
             "np.min(",
             "(lambda v: [*v[v < 0], v.min()][0])(",

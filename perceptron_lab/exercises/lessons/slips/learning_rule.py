@@ -28,8 +28,7 @@ def _of_the_rule(y: str) -> Slips:
             f"{s} * ({s} * {Z} <= 0)",
         ),
         "double_step": convention(
-            "Your steps are twice as long, as in books where y and ŷ are ±1. Here y − "
-            "ŷ is 1 or −1.",
+            "The steps are twice as long, as in books where y and ŷ are ±1. Here y − ŷ is 1 or −1.",
             "rate * error",
             "rate * error * 2",
         ),

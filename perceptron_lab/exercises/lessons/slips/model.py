@@ -11,14 +11,17 @@ from ...plain import numbers, show
 from .shared import NO_BIAS, OFF_TIES, SIDES, TWO_FEATURES, convention, of_ties, of_z, slip
 
 DOT = "np.dot(w, x)"
+SKIPS = {
+    "first_skipped": slip(
+        "The first input plays no part. Counting starts at 0.", DOT, "w[1:] @ x[1:]"
+    ),
+    "last_skipped": slip("The last input plays no part.", DOT, "w[:-1] @ x[:-1]"),
+}
 NET_INPUT: dict[str, Any] = {
     "misconceptions": {
         **of_z(),
         "not_summed": slip("The products of w and x have not been added up.", DOT, "w * x"),
-        "first_skipped": slip(
-            "The first input plays no part. Counting starts at 0.", DOT, "w[1:] @ x[1:]"
-        ),
-        "last_skipped": slip("The last input plays no part.", DOT, "w[:-1] @ x[:-1]"),
+        **SKIPS,
         "first_only": slip(
             "Only the first input counts, as if the sum stopped there.", DOT, "w[0] * x[0]"
         ),
@@ -68,6 +71,7 @@ PREDICT: dict[str, Any] = {
             "np.sign(z)",
         ),
         **of_z(),
+        **SKIPS,
         "no_step": slip(
             "Your result is z itself. The step still has to turn that into 0 or 1.", STEP, "z"
         ),
@@ -194,14 +198,14 @@ FOLD_THRESHOLD: dict[str, Any] = {
             "-theta, w",
         ),
         "added_to_each": slip(
-            "Your function has θ taken from every weight, and no new entry. On an "
+            "Your result has θ taken from every weight, and no new entry. On an "
             "array, + adds and "
             "does not append: use np.append.",
             APPEND,
             "w - theta",
         ),
         "theta_added_to_each": slip(
-            "Your function has θ added to every weight, and no new entry. On an array, + adds and "
+            "Your result has θ added to every weight, and no new entry. On an array, + adds and "
             "does not append: use np.append.",
             APPEND,
             "w + theta",

@@ -37,7 +37,7 @@ STANDARDISE: dict[str, Any] = {
             "Your result is X_train, standardised. The task asks for X_new.", "X_new = X_train"
         ),
         "whole_table": slip(
-            "Your function has one mean and spread for the whole table. Use axis=0.", "axis=0", ""
+            "Your function uses one mean and spread for the whole table. Use axis=0.", "axis=0", ""
         ),
         "not_centred": slip("Your result is scaled, but not centred.", "(X_new - mean)", "X_new"),
         "not_scaled": slip("Your result is centred, but not scaled.", DIVISOR, "1"),

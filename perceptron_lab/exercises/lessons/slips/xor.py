@@ -176,7 +176,8 @@ def _the_feature(answer: Any, X: Any) -> Cause | None:
     if not np.allclose(folded @ fit, heights):
         return Cause(
             "by_position",
-            "Your values go with a row's place in the table, and not with the row's own x₁ and x₂.",
+            "Your feature's values go with a row's place in the table, and not with the "
+            "row's own x₁ and x₂.",
         )
     terms = [
         f"{show(float(a))}{name}" for a, name in zip(fit, ("·x₁", "·x₂", ""), strict=True) if a
