@@ -92,8 +92,8 @@ if __name__ == "__main__":
             "`release`": partial(command, "release", folder / "blank"),
             "`solutions`": partial(command, "solutions", solved),
             "`check`, one lesson": partial(command, "check", solved / lesson_files()[0].name),
-            "`check`, six lessons": partial(command, "check", solved),
-            "`gradescope`": partial(command, "gradescope", folder / "a.zip", "--lessons", "1-6"),
+            "`check`, all lessons": partial(command, "check", solved),
+            "`gradescope`": partial(command, "gradescope", folder / "a.zip", "--lessons", "1-7"),
             "`paper`, 200 versions of every kind, with keys": partial(
                 command, "paper", folder / "papers", "--versions", "200"
             ),

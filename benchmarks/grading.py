@@ -25,7 +25,7 @@ from tests.exercises.other_styles import ANSWERS
 from .rivals import Nbgrader, Notebooks, stripped, whole
 from .timing import seconds, table
 
-FIRST, ALL = range(1, 2), range(1, 7)
+FIRST, ALL = range(1, 2), range(1, 8)
 # Scratch cells, with the share of notebooks that have each. Every notebook tries two answers.
 TRIAL = "from numpy import array\nresult = {name}(*{arguments})\nprint(result)"
 SCRATCH = {
@@ -104,7 +104,7 @@ def side_by_side(folder: Path, size: int, lessons: range, form: Callable[..., An
         results[1][s["student"]] == sum(q["status"] == "passed" for q in s["questions"].values())
         for s in results[0]
     )
-    title = f"{size} students, {len(lessons)} of 6 lessons, {form.__name__}"
+    title = f"{size} students, {len(lessons)} of 7 lessons, {form.__name__}"
     return [title, f"{ours:.1f}", f"{theirs:.0f}", f"{theirs / ours:.0f}x", f"{agreed} of {size}"]
 
 

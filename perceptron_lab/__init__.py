@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import datasets, geometry
+from . import beyond, datasets, geometry
 from .learning import train
 from .model import Perceptron
 from .runs import Run, Step
@@ -14,6 +14,7 @@ __all__ = [
     "Step",
     "Undecided",
     "Verdict",
+    "beyond",
     "check",
     "datasets",
     "geometry",

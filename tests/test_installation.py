@@ -52,12 +52,12 @@ def test_start_check_and_grade(route, tmp_path):
     with jupyter.server(home / "leçons", [command, "start"]) as server:
         address = f"{server['url']}api/contents?token={server['token']}"
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address) as reply:
-            assert len(json.load(reply)["content"]) == 6
+            assert len(json.load(reply)["content"]) == 7
     call(command, "solutions", "classe/Zoë Ñ", cwd=home)
     assert "8 of 8 points" in call(command, "check", "classe/Zoë Ñ/01_model.ipynb", cwd=home)
     call(command, "grade", "classe", "--out", "résultats", "--allow-unconfined", cwd=home)
     (row,) = read_rows(home / "résultats/grades.csv")
-    assert (row["student"], row["total"]) == ("Zoë Ñ", "61")
+    assert (row["student"], row["total"]) == ("Zoë Ñ", "72")
     without_numba = "from perceptron_lab import *; print(train(*datasets.noisy(3000)).n_epochs)"
     assert call(scripts / "python", "-c", without_numba, cwd=home).strip() == "1000"
 

@@ -42,8 +42,9 @@ def in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def test_api():
-    failed, tried = doctest.testfile(str(PAGES["api"]), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", ["api", "teaching"])
+def test_examples_in_python(page):
+    failed, tried = doctest.testfile(str(PAGES[page]), module_relative=False, encoding="utf-8")
     assert tried and not failed
 
 

@@ -14,8 +14,8 @@ import pytest
 import perceptron_lab
 
 PACKAGE = Path(perceptron_lab.__file__).parent
-LAYERS = """_numerics model runs learning geometry separability datasets views problems exercises
-    selfcheck course grading cli __main__""".split()  # noqa: SIM905
+LAYERS = """_numerics model runs learning geometry separability beyond datasets views
+    problems exercises selfcheck course grading cli __main__""".split()  # noqa: SIM905
 
 
 def imported_parts(path):
@@ -59,13 +59,13 @@ sys.modules.update(dict.fromkeys(["scipy", "matplotlib", "PIL", "numba", "tqdm"]
 from IPython.core.interactiveshell import InteractiveShell
 from tests.classes import notebook
 shell = InteractiveShell.instance()
-for lesson in range(1, 7):
+for lesson in range(1, 8):
     for cell in notebook(lesson)["cells"]:
         if cell["cell_type"] == "code":
             shell.run_cell(cell["source"]).raise_error()
 """
     said = python(code, PYTHONUTF8="1")
-    assert said.count(": passed (") == 2 * 26 and "Error" not in said
+    assert said.count(": passed (") == 2 * 30 and "Error" not in said
 
 
 RUNS = """

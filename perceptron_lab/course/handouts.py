@@ -18,7 +18,10 @@ from ..problems.homework import CALL, ByHand, Record
 from .catalogue import Cell, catalogue, lesson_files, text_of
 from .copies import edited_copies
 
-PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
+PLACEHOLDER = (
+    "*Click here and press Enter. Replace this line with your answer, then press Shift+Enter.*"
+)
+RELEASED_PLACEHOLDER = "*Double-click here, and replace this line with your answer.*"
 WORTH = re.compile(r"\s?\s?\*\([\d.]+ points?, marked by your instructor\.\)\*")
 TASK = re.compile(rf"### Written answer: `(\w+)`.{{0,5000}}?{WORTH.pattern}", re.DOTALL)
 INVITATION = re.compile(r" ?You may call your `(\w+)`\.")

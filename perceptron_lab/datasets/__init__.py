@@ -1,6 +1,6 @@
 """Data to train on: logic gates, generated points, real measurements and your own CSV files."""
 
-from .bundled import digits, iris
+from .bundled import all_digits, digits, iris
 from .csv_files import read_csv
 from .dataset import Dataset
 from .gates import GATES, boolean_function, gate, parity
@@ -9,6 +9,7 @@ from .generators import exponential, noisy, separable
 __all__ = [
     "GATES",
     "Dataset",
+    "all_digits",
     "boolean_function",
     "digits",
     "exponential",

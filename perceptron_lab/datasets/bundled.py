@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from .._numerics.inputs import Floats, Ints
 from .csv_files import read_csv
 from .dataset import Dataset
 
@@ -38,3 +41,9 @@ def digits(classes: Sequence[int] = (3, 8)) -> Dataset:
         "UCI Machine Learning Repository, CC BY 4.0."
     )
     return replace(data, name="digits", credit=credit, source=None)
+
+
+def all_digits() -> tuple[Floats, Ints]:
+    """All 1,797 images of `digits`, and the digit from 0 to 9 that each shows."""
+    table = np.loadtxt(DATA / "digits.csv", delimiter=",", skiprows=1)
+    return table[:, :64], table[:, 64].astype(int)

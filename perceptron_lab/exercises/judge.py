@@ -233,7 +233,7 @@ def _explain(
     part, outcome, trials = key.parts[number], run["parts"][number][i], _trials(key, run)
     arguments = [unpack(argument) for argument in part.cases[i]]
     pairs = zip(key.parameters, arguments, strict=False)
-    given = ", ".join(f"{name} = {show(to_plain(value))}" for name, value in pairs)
+    given = ", ".join(f"{name} = {show(to_plain(value), 200)}" for name, value in pairs)
     result.status = Status.WRONG if "value" in outcome else Status.ERROR
     causes = diagnose(key, trials) or [*observe(key, trials), *filter(None, [plain])][:2]
     result.blame(causes)

@@ -68,11 +68,13 @@ def same(expected: Any, actual: Any) -> bool:
     return expected == actual
 
 
-def show(value: Any) -> str:
+def show(value: Any, longest: int = 600) -> str:
     """A plain value as a student would type it."""
     if isinstance(value, list):
         text = ", ".join(map(show, value[:40]))
-        return f"[{text}]" if len(value) <= 40 and len(text) < 600 else f"[{text[:600]} ...]"
+        return (
+            f"[{text}]" if len(value) <= 40 and len(text) < longest else f"[{text[:longest]} ...]"
+        )
     if isinstance(value, dict):
         return str(value.get("other"))
     return f"{value + 0.0:.7g}" if isinstance(value, float) else repr(value)

@@ -20,6 +20,7 @@ LESSONS = {
     4: "convergence_proof",
     5: "xor",
     6: "real_data",
+    7: "three_more_views",
 }
 
 Question = Exercise | Written | ByHand
@@ -120,7 +121,8 @@ def load_course(path: Path | None = None) -> Course:
             raise ValueError(f"{path}: {name} is the name of a bundled exercise. Choose another.")
         if question.lesson not in LESSONS or not name.isidentifier():
             raise ValueError(
-                f"{path}: {name} needs a lesson from 1 to 6 and a Python name as its id."
+                f"{path}: {name} needs a lesson from 1 to {len(LESSONS)} and a Python "
+                "name as its id."
             )
     if not isinstance(points, dict) or not points:
         raise ValueError(f'{path}: write POINTS like {{"net_input": 2, "predict": 3}}.')

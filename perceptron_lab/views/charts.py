@@ -99,3 +99,22 @@ def gallery_panel(title: str, images: Any, names: Sequence[str]) -> Panel:
             marks.append(Label("name", (x, top - 1.17), names[i], size=size))
     pixels = round(width * side), round(height * side)
     return Panel(title, Frame((0, width), (-height, 0), size=pixels, axes=False), marks)
+
+
+def confusion_panel(table: Any) -> Panel:
+    """Right answers in green, and the others in pink, stronger for more of them."""
+    n, marks = len(table), list[Mark]()
+    if table.shape != (n, n):
+        raise ValueError("A confusion table has as many columns as rows.")
+    worst = (table - np.diag(np.diag(table))).max() or 1
+    for (row, column), count in np.ndenumerate(table):
+        cell = rectangle(column, column + 1, -row - 1, -row)
+        colour = ("weight", 0.3) if row == column else ("alert", 0.7 * count / worst)
+        marks += [Area("cell", cell, *colour), Line("edge", cell, "muted", 0.5, opacity=0.4)]
+        marks += [Label("count", (column + 0.5, -row - 0.5), number(count))] * bool(count)
+    for k in range(n):
+        marks += [
+            Label("class", at, str(k), bold=True) for at in ((-0.4, -k - 0.5), (k + 0.5, 0.4))
+        ]
+    frame = Frame((-0.8, n + 0.05), (-n - 0.05, 0.8), size=(360, 330), axes=False)
+    return Panel("True class (rows) and guess (columns)", frame, marks)

@@ -1,7 +1,9 @@
 """Still figures for the lessons."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
+
+import numpy as np
 
 from ..model import Perceptron
 from ..runs import Run
@@ -10,7 +12,7 @@ from .explorers.base import as_dataset
 from .explorers.training import ending
 from .notation import equation
 from .picture import Picture
-from .scene import Panel, Scene
+from .scene import CLASS_COLOURS, Area, Panel, Scene
 
 
 def nerve_cell() -> Picture:
@@ -30,6 +32,35 @@ def boundaries(models: Perceptron | Mapping[str, Perceptron], data: Any, y: Any 
         note = " ".join([planar.score(model, data), *planar.remarks(model, frame)])
         notes.append(f"{name}: {note}" if len(named) > 1 else note)
     return Picture(Scene(f"Boundaries on {data.name}: {'; '.join(named)}", panels, notes))
+
+
+def regions(predictors: Mapping[str, Callable[[Any], Any]], data: Any, y: Any = None) -> Picture:
+    """Where each named function of a table of points gives 0 and 1, for data with two features."""
+    data = as_dataset(data, y, 2)
+    frame, panels, notes, n = planar.data_window(data), [], [], 96
+    x1, x2 = (np.linspace(*limits, n + 1) for limits in (frame.x, frame.y))
+    middles = np.stack(np.meshgrid(x1[1:] + x1[:-1], x2[1:] + x2[:-1]), -1).reshape(-1, 2) / 2
+    for name, predict in predictors.items():
+        outputs, areas = np.reshape(predict(middles), (n, n)), []
+        for label, colour in enumerate(CLASS_COLOURS):
+            # One outline for all the runs of cells in all the rows, each reached from a corner.
+            ends = np.argwhere(np.diff(outputs == label, prepend=False, append=False)).reshape(
+                -1, 4
+            )
+            boxes = [planar.rectangle(x1[a], x1[b], x2[row], x2[row + 1]) for row, a, _, b in ends]
+            outline = [point for box in boxes for point in (frame.low, *box, box[0])]
+            areas.append(Area(f"region {label}", outline, colour, 0.14))
+        wrong = predict(data.X) != data.y
+        marks = [*areas, *planar.point_marks(data.X, data.y, wrong)]
+        panels.append(Panel(name, frame, marks, planar.class_key(data)))
+        notes.append(f"{name}: {np.sum(~wrong):,} of {len(wrong):,} points right.")
+    return Picture(Scene(f"The regions of each class: {'; '.join(predictors)}", panels, notes))
+
+
+def confusion(table: Any) -> Picture:
+    """A square table of counts, with a row for each true class and a column for each guess."""
+    panel = charts.confusion_panel(np.asarray(table))
+    return Picture(Scene("A table of how often each class was taken for each", [panel]))
 
 
 def updates(run: Run) -> Picture:

@@ -3,6 +3,7 @@
 from .explorers.boundary import Boundary as boundary
 from .explorers.hulls import Gates as gates
 from .explorers.hulls import hulls
+from .explorers.loss import Loss as loss
 from .explorers.network import Network as network
 from .explorers.neuron import Neuron as neuron
 from .explorers.pixels import Pixels as pixels
@@ -16,6 +17,7 @@ __all__ = [
     "gates",
     "hulls",
     "lift",
+    "loss",
     "network",
     "neuron",
     "pixels",

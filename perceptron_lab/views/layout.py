@@ -2,6 +2,7 @@
 
 import functools
 import math
+import textwrap
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,9 +10,10 @@ import numpy as np
 
 from .._numerics.inputs import Floats
 from .notation import number
-from .scene import Area, Arrow, Dots, Frame, Label, Line, Mark, Panel
+from .scene import Area, Arrow, Dots, Frame, Label, Line, Mark, Panel, Scene
 
 LETTER = 0.58  # the width of an average letter, as a share of the font size
+WIDEST = 800  # of a page of panels
 FAR = 1e5  # pixels further out than this are far outside any panel
 
 
@@ -76,6 +78,31 @@ def lay_out(panel: Panel) -> Sheet:
         around.append(Text(x + 21, y, name, anchor="start", size=11.5))
         x += needed + 4
     return Sheet(full_width, y + (10 if panel.key else -8), inside, around)
+
+
+@dataclass
+class Page:
+    """A whole scene: each panel with the pixel at its top left, and the notes beneath."""
+
+    width: int
+    height: int
+    panels: list[tuple[Frame, Sheet, int, int]]
+    notes: list[Text]
+
+
+def page_of(scene: Scene) -> Page:
+    placed, x, y, width, bottom = [], 0, 0, 480, 0
+    for panel in scene.panels:
+        sheet = lay_out(panel)
+        if x and x + sheet.width > WIDEST:
+            x, y = 0, bottom
+        placed.append((panel.frame, sheet, x, y))
+        x += sheet.width + 10
+        width, bottom = max(width, x), max(bottom, y + sheet.height)
+    letters = int(width / (12 * LETTER))
+    lines = [line for note in scene.notes for line in textwrap.wrap(note, letters)]
+    notes = [Text(8, bottom + 12 + 18 * k, line, anchor="start") for k, line in enumerate(lines)]
+    return Page(width, bottom + 18 * len(lines) + 8, placed, notes)
 
 
 def _shortened(text: str, width: float, size: float) -> str:

@@ -1,8 +1,9 @@
 """Paint a scene with matplotlib, for readers who have no running kernel."""
 
+import contextlib
 import io
-import textwrap
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,45 +16,50 @@ from matplotlib.text import Text as TextArtist
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from PIL import Image
 
-from .layout import LETTER, Fill, Shape, Stroke, Text, axes, lay_out
+from .layout import Fill, Shape, Stroke, Text, axes, page_of
 from .scene import PALETTE, Scene
 
 SHARPNESS = 1.5  # image pixels for each pixel of the page
-WIDEST = 800
 ALIGNMENTS: Any = {"start": "left", "middle": "center", "end": "right"}
 MARKERS = {"circle": ("o", 2), "ring": ("o", 2), "square": ("s", 1.8), "diamond": ("D", 1.42)}
 
 
-def scene_png(scene: Scene) -> tuple[bytes, int]:
-    """The scene as a PNG file, and the width at which to show it."""
-    placed, x, y, width, bottom = [], 0, 0, 480, 0
-    for panel in scene.panels:
-        sheet = lay_out(panel)
-        if x and x + sheet.width > WIDEST:
-            x, y = 0, bottom
-        placed.append((panel.frame, sheet, x, y))
-        x += sheet.width + 10
-        width, bottom = max(width, x), max(bottom, y + sheet.height)
-    letters = int(width / (12 * LETTER))
-    lines = [line for note in scene.notes for line in textwrap.wrap(note, letters)]
-    height = bottom + 18 * len(lines) + 8
-
-    figure = Figure((width / 72, height / 72), 72 * SHARPNESS, facecolor=PALETTE["paper"])
-    page = Affine2D().translate(0, -height).scale(SHARPNESS, -SHARPNESS)
-    for frame, sheet, x, y in placed:
-        transform = Affine2D().translate(x, y) + page
+def _figure(scene: Scene, sharpness: float) -> Figure:
+    page = page_of(scene)
+    size = page.width / 72, page.height / 72
+    figure = Figure(size, 72 * sharpness, facecolor=PALETTE["paper"])
+    whole = Affine2D().translate(0, -page.height).scale(1 / 72, -1 / 72) + figure.dpi_scale_trans
+    for frame, sheet, x, y in page.panels:
+        transform = Affine2D().translate(x, y) + whole
         plot = TransformedBbox(Bbox.from_bounds(*frame.corner, *frame.size), transform)
         for shapes, clip in ((axes(frame), None), (sheet.inside, plot), (sheet.around, None)):
             for shape in shapes:
                 _add(figure, shape, transform, clip)
-    for row, line in enumerate(lines):
-        _add(figure, Text(8, bottom + 12 + 18 * row, line, anchor="start"), page, None)
+    for note in page.notes:
+        _add(figure, note, whole, None)
+    return figure
 
-    canvas = FigureCanvasAgg(figure)
+
+@contextlib.contextmanager
+def _any_script() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # a name in a script that the font lacks
+        yield
+
+
+def scene_png(scene: Scene) -> tuple[bytes, int]:
+    """The scene as a small PNG file, and the width at which to show it."""
+    canvas = FigureCanvasAgg(figure := _figure(scene, SHARPNESS))
+    with _any_script():
         canvas.draw()
-    return _small_png(np.asarray(canvas.buffer_rgba())), width
+    return _small_png(np.asarray(canvas.buffer_rgba())), round(72 * figure.get_figwidth())
+
+
+def scene_file(scene: Scene, kind: str) -> bytes:
+    """A "png" that is sharp enough for a slide, or a "pdf"."""
+    with _any_script():
+        _figure(scene, 3).savefig(file := io.BytesIO(), format=kind)
+    return file.getvalue()
 
 
 def _small_png(pixels: Any) -> bytes:
@@ -77,7 +83,7 @@ def _add(figure: Figure, shape: Shape, transform: Any, clip: Any) -> None:
     artist.set(transform=transform, zorder=1)
     figure.add_artist(artist)
     if clip is not None:
-        artist.set_clip_box(Bbox.from_extents(clip.xmin, clip.ymin, clip.xmax, clip.ymax))
+        artist.set_clip_box(clip)
 
 
 def _artist(shape: Shape) -> Any:

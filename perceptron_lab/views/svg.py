@@ -4,10 +4,12 @@ import base64
 import functools
 from html import escape
 
-from .layout import Fill, Shape, Sheet, Stroke, Text, axes, lay_out
+from .layout import Fill, Shape, Sheet, Stroke, Text, axes, lay_out, page_of
 from .scene import PALETTE, Dots, Frame, Panel, Scene
 
 COLOURS = PALETTE | {"ink": "currentColor", "paper": "var(--jp-layout-color0,#fff)"}
+FONT = "system-ui,sans-serif"
+NAMESPACE = 'xmlns="http://www.w3.org/2000/svg"'
 
 
 def scene_html(scene: Scene, enlarge: bool = False) -> str:
@@ -38,24 +40,40 @@ def _inline(panel: Panel, index: int, zoom: float) -> str:
 def _image(panel: Panel, alt: str) -> str:
     sheet = lay_out(panel)
     style = f"color:{PALETTE['ink']};background:{PALETTE['paper']}"
-    svg = _svg(sheet, panel.frame, f'xmlns="http://www.w3.org/2000/svg" style="{style}"')
+    svg = _svg(sheet, panel.frame, f'{NAMESPACE} style="{style}"')
     source = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
     return f'<img width="{sheet.width}" alt="{escape(alt)}" src="{source}">'
 
 
+def scene_svg(scene: Scene) -> str:
+    """A file of its own, in fixed colours."""
+    page = page_of(scene)
+    parts = [f'<title>{escape(scene.alt)}</title><rect width="100%" height="100%" fill="white"/>']
+    for frame, sheet, x, y in page.panels:
+        parts.append(
+            _svg(sheet, frame, f'x="{x}" y="{y}" width="{sheet.width}" height="{sheet.height}"')
+        )
+    size = f'width="{page.width}" height="{page.height}" viewBox="0 0 {page.width} {page.height}"'
+    body = "".join([*parts, *map(_markup, page.notes)])
+    return _recoloured(f'<svg {NAMESPACE} {size} font-family="{FONT}">{body}</svg>', PALETTE)
+
+
 def panel_svg(panel: Panel, palette: dict[str, str], font: str) -> str:
-    """A file of its own, for print."""
-    svg = _svg(lay_out(panel), panel.frame, 'xmlns="http://www.w3.org/2000/svg"')
+    """One panel as a file, for print."""
+    return _recoloured(_svg(lay_out(panel), panel.frame, NAMESPACE), palette).replace(FONT, font)
+
+
+def _recoloured(svg: str, palette: dict[str, str]) -> str:
     for name, colour in COLOURS.items():
         svg = svg.replace(f":{colour}", f":{palette[name]}")
-    return svg.replace("system-ui,sans-serif", font)
+    return svg
 
 
 def _svg(sheet: Sheet, frame: Frame, attributes: str) -> str:
     (width, height), (left, top) = frame.size, frame.corner
     return (
         f'<svg {attributes} viewBox="0 0 {sheet.width} {sheet.height}" '
-        'font-family="system-ui,sans-serif" stroke-linejoin="round">'
+        f'font-family="{FONT}" stroke-linejoin="round">'
         f'{_axes(frame)}<svg x="{left}" y="{top}" width="{width}" height="{height}" '
         f'viewBox="{left} {top} {width} {height}">{"".join(map(_markup, sheet.inside))}</svg>'
         f"{''.join(map(_markup, sheet.around))}</svg>"

@@ -162,8 +162,24 @@ def test_real_data(open_lesson):
     nudge(boundary, "w₂", 16)
     expect(boundary).to_contain_text("vertical line")
     pixels = lab.picture("weights as an image")
-    pixels.get_by_role("button", name="Back").click()
-    expect(pixels).to_contain_text("Update 49:")
+    pixels.get_by_role("button", name="Next").click()
+    expect(pixels).to_contain_text("Update 2:")
+
+
+def test_three_more_views(open_lesson):
+    lab = open_lesson(7)
+    loss = lab.picture("surface of its loss")
+    expect(loss).to_contain_text("The loss is 4. It is flat here")
+    loss.get_by_role("combobox").select_option("perceptron")
+    for _ in range(4):
+        loss.get_by_role("button", name="Step downhill").click()
+    expect(loss).to_contain_text("6 of 6 points right")
+
+    lab.page.get_by_text("Click here and press Enter").click()  # and do as it says
+    lab.page.keyboard.press("Enter")
+    lab.page.keyboard.type("My words")
+    lab.page.keyboard.press("Shift+Enter")
+    expect(lab.page.locator(".jp-RenderedMarkdown", has_text="My words")).to_be_visible()
 
 
 def test_keys_stay_in_the_picture_until_escape_or_tab(open_lesson):

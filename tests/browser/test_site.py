@@ -81,7 +81,7 @@ def shown(cell):
     return "".join("".join(o["data"]["text/plain"]) for o in cell["outputs"])
 
 
-@pytest.mark.parametrize("lesson", range(1, 7))
+@pytest.mark.parametrize("lesson", range(1, 8))
 def test_a_lesson_runs_blank_and_solved(learner, lesson):
     page = learner.page
     page.goto(learner.host.url)

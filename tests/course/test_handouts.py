@@ -11,7 +11,7 @@ from perceptron_lab.course.handouts import filled
 from tests.answers import COURSE, EXERCISES
 from tests.classes import run
 
-each_lesson = pytest.mark.parametrize("lesson", range(1, 7))
+each_lesson = pytest.mark.parametrize("lesson", range(1, 8))
 
 
 def stored(lesson):

@@ -97,6 +97,21 @@ def path_and_lifetimes(rng):
     return values(rng, n, size(rng, 2)), rng.integers(1, 30, n)
 
 
+def kernel_run(rng):
+    X, y, _, _ = labelled(rng)
+    return X @ X.T, y, size(rng, most=9)
+
+
+def contest(rng):
+    n, d = size(rng, 2), size(rng)
+    return values(rng, d), int(rng.integers(n)), values(rng, n, d), values(rng, n)
+
+
+def three_sets(rng):
+    sets = [(values(rng, 8, 2), rng.integers(2, size=8)) for _ in range(3)]
+    return *sets, rng.permutation([0.25, 1, 2, 4])[: size(rng, most=4)].tolist()
+
+
 DRAWN = {
     "net_input": point,
     "predict": point,
@@ -120,6 +135,10 @@ DRAWN = {
     "accuracy": labelled,
     "pocket": path_and_data,
     "averaged": path_and_lifetimes,
+    "loss_gradient": lambda rng: (*labelled(rng), abs(float(values(rng)))),
+    "kernel_counts": kernel_run,
+    "many_class_update": contest,
+    "honest_experiment": three_sets,
 }
 LISTED = {
     "at_least": [(k, n) for n in range(2, 10) for k in range(1, n + 1)],

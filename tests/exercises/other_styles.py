@@ -599,4 +599,78 @@ def averaged(path, lifetimes):
     return path.T @ (lifetimes / lifetimes.sum()).reshape(-1, 1)
 """,
     ],
+    "loss_gradient": [
+        """
+def loss_gradient(X, y, w, b, margin):
+    loss, dw, db = 0, np.zeros(len(w)), 0
+    for x, label in zip(X, y):
+        s = 1 if label else -1
+        if s * (w @ x + b) <= margin:
+            loss, dw, db = loss + margin - s * (w @ x + b), dw - s * x, db - s
+    return loss, dw, db
+""",
+        """
+def loss_gradient(X, y, w, b, margin):
+    P = np.column_stack([X, np.ones(len(X))]) * np.where(y, 1, -1)[:, None]
+    P = P[P @ [*w, b] <= margin]
+    *dw, db = -P.sum(axis=0)
+    return len(P) * margin + np.dot([*dw, db], [*w, b]), dw, db
+""",
+    ],
+    "kernel_counts": [
+        """
+def kernel_counts(K, y, epochs):
+    alpha, b, n = [0] * len(y), 0, len(y)
+    for j in list(range(n)) * epochs:
+        z = sum(alpha[i] * (2 * y[i] - 1) * K[i][j] for i in range(n)) + b
+        if int(z > 0) != y[j]:
+            alpha[j] += 1
+            b += 2 * y[j] - 1
+    return alpha
+""",
+        """
+def kernel_counts(K, y, epochs):
+    votes = np.zeros(len(y), dtype=int)
+    for _ in range(epochs):
+        for j, row in enumerate(K):
+            votes[j] += y[j] - (row @ votes + votes.sum() > 0)
+    return abs(votes)
+""",
+    ],
+    "many_class_update": [
+        """
+def many_class_update(x, y, W, b):
+    W, b, guess = W.copy(), b.copy(), (W @ x + b).argmax()
+    if guess != y:
+        W[y] += x
+        W[guess] -= x
+        b[y], b[guess] = b[y] + 1, b[guess] - 1
+    return W, b
+""",
+        """
+def many_class_update(x, y, W, b):
+    z = [np.dot(w, x) + bias for w, bias in zip(W, b)]
+    signs = [(c == y) - (c == z.index(max(z))) for c in range(len(b))]
+    return [w + s * x for w, s in zip(W, signs)], list(b + signs)
+""",
+    ],
+    "honest_experiment": [
+        """
+def honest_experiment(training, validation, test, widths):
+    best = None
+    for width in widths:
+        model = beyond.KernelPerceptron(training[0], training[1], width)
+        if best is None or model.accuracy(*validation) > best[2]:
+            best = [width, *(model.accuracy(*s) for s in (training, validation, test))]
+    return best
+""",
+        """
+def honest_experiment(training, validation, test, widths):
+    def score(width, data):
+        return np.mean(beyond.KernelPerceptron(*training, width).predict(data[0]) == data[1])
+
+    width = max(widths, key=lambda width: score(width, validation))
+    return width, score(width, training), score(width, validation), score(width, test)
+""",
+    ],
 }

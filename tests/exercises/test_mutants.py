@@ -9,6 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from perceptron_lab import beyond
 from perceptron_lab.exercises import Part
 from perceptron_lab.exercises.attempt import attempt
 from perceptron_lab.exercises.definition import define
@@ -21,6 +22,7 @@ from tests.exercises.wrong_answers import wrong_answers
 
 DRAWS = int(os.environ.get("MUTANT_DRAWS", 60))
 SEED = 1
+NAMES = {"np": np, "beyond": beyond}
 each_exercise = pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
 
 
@@ -47,7 +49,10 @@ class Trial:
 
     def gaps(self, source):
         """What other inputs find wrong with an answer where the fixed cases find nothing."""
-        answer = define(source, {"np": np})
+        try:
+            answer = define(source, NAMES)
+        except SyntaxError:  # a mutant can leave a * where Python allows none
+            return
         passed = self.passes_fixed(answer)
         for part, drawn, is_passed in zip(self.parts, self.drawn, passed, strict=True):
             if is_passed and drawn and (found := complaint(drawn, answer)):
@@ -68,9 +73,9 @@ def test_the_fixed_cases_catch_whatever_any_case_can(exercise):
     sources = [*mutants(exercise.solution_source), *wrong_answers(exercise), *misconceptions]
     gaps = [gap for source in sources for gap in trial.gaps(source)]
     assert not gaps, "\n\n".join(gaps)
-    assert all(trial.passes_fixed(define(exercise.solution_source, {"np": np})))
+    assert all(trial.passes_fixed(define(exercise.solution_source, NAMES)))
     for source in wrong_answers(exercise):
-        assert not all(trial.passes_fixed(define(source, {"np": np}))), source
+        assert not all(trial.passes_fixed(define(source, NAMES))), source
 
 
 def test_weak_fixed_cases_are_found_out():

@@ -336,6 +336,26 @@ WRONG = {
         "return np.sort(lifetimes) @ path / lifetimes.sum()",
         "return np.round(lifetimes @ path / lifetimes.sum(), 2)",
     ],
+    "loss_gradient": [
+        {"-counted @ X": "-counted.sum() * X.mean(axis=0)"},
+        {"np.maximum(costs, 0)": "np.maximum(costs, 0) ** 2"},
+        {"costs >= 0": "costs >= 0.5"},
+    ],
+    "kernel_counts": [
+        {"K[j] + 1": "K[j] ** 2 + 1"},
+        {"counts[j] += 1": "counts[j] += 1\n                break"},
+        {"np.zeros(len(y))": "np.ones(len(y))"},
+    ],
+    "many_class_update": [
+        {"change[guess]": "change[np.argmin(W @ x + b)]"},
+        {"np.outer(change, x)": "change[:, None]"},
+        {"return W + np": "W += np.outer(change, x)\n    return W + 0 * np"},
+    ],
+    "honest_experiment": [
+        {"model.accuracy(*validation)": "model.accuracy(*validation) + model.accuracy(*training)"},
+        {"best.accuracy(*test)": "max(model.accuracy(*test) for model in models)"},
+        {"X, y = training": "X, y = validation"},
+    ],
 }
 
 

@@ -18,6 +18,29 @@ XOR = gate("XOR")
 BITS = XOR.X.astype(int)  # so that an answer may use & and ^
 
 
+why_xor_fails = Written(
+    "why_xor_fails",
+    lesson=5,
+    question=(
+        "A friend says: “XOR only needs more epochs, or a smaller learning rate. My run gave up "
+        "after 1,000 epochs, and that proves nothing.” Which part of this is right? Show by "
+        "inequalities that no weights exist, and say why no choice of training can get round that."
+    ),
+    rubric=[
+        (1, "Agrees that running out of epochs does not show inseparability."),
+        (1, "A valid proof: the four inequalities, or the shared midpoint and linearity of z."),
+        (1, "Training only searches among (w, b), so the limit is the model's, not the rule's."),
+    ],
+    answer=(
+        "They are right that giving up proves nothing: separable data with a narrow margin can "
+        "need over 1,000 epochs. But for any w and b, z(0,1) + z(1,0) and z(0,0) + z(1,1) both "
+        "equal w₁ + w₂ + 2b. XOR needs the first sum to be above 0 and the second to be at most 0, "
+        "so no weights exist. Epochs and η only affect which (w, b) training visits, and all of "
+        "them are wrong."
+    ),
+)
+
+
 def _crossing_segments(rng: Generator, bisecting: bool) -> tuple[Floats, Any]:
     while abs(np.linalg.det(directions := np.array([non_zero(rng, 2), non_zero(rng, 2)]))) < 0.5:
         pass
@@ -129,29 +152,6 @@ def cycle_length(states: Floats) -> int:
             return epoch - seen[state]
         seen[state] = epoch
     return 0
-
-
-why_xor_fails = Written(
-    "why_xor_fails",
-    lesson=5,
-    question=(
-        "A friend says: “XOR only needs more epochs, or a smaller learning rate. My run gave up "
-        "after 1,000 epochs, and that proves nothing.” Which part of this is right? Show that no "
-        "weights exist, and say why no choice of training can get round that."
-    ),
-    rubric=[
-        (1, "Agrees that running out of epochs does not show inseparability."),
-        (1, "A valid proof: the four inequalities, or the shared midpoint and linearity of z."),
-        (1, "Training only searches among (w, b), so the limit is the model's, not the rule's."),
-    ],
-    answer=(
-        "They are right that giving up proves nothing: separable data with a narrow margin can "
-        "need over 1,000 epochs. But for any w and b, z(0,1) + z(1,0) and z(0,0) + z(1,1) both "
-        "equal w₁ + w₂ + 2b. XOR needs the first sum to be above 0 and the second to be at most 0, "
-        "so no weights exist. Epochs and η only affect which (w, b) training visits, and all of "
-        "them are wrong."
-    ),
-)
 
 
 def _lifts_xor(answer: Any, X: Floats) -> str | None:

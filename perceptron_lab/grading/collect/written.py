@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...course.handouts import PLACEHOLDER, TASK
+from ...course.handouts import PLACEHOLDER, RELEASED_PLACEHOLDER, TASK
 from ..records import Passage, Picture, Prose
 from .files import File, digest
 from .notebooks import Cell, Notebook
@@ -81,7 +81,9 @@ def _decoded(data: str, is_svg: bool) -> bytes:
 
 
 def _without_placeholder(text: str) -> str:
-    return text.replace(PLACEHOLDER, "").replace(PLACEHOLDER[1:-1], "").strip()
+    for words in (PLACEHOLDER, RELEASED_PLACEHOLDER):
+        text = text.replace(words, "").replace(words[1:-1], "")
+    return text.strip()
 
 
 def _added_lines(cell: Cell, notebook: Notebook) -> list[str]:

@@ -1,6 +1,7 @@
 """What every explorer shares: controls that redraw one scene, and a way back to the start."""
 
 import json
+import os
 from typing import Any
 
 import ipywidgets
@@ -68,6 +69,10 @@ class Explorer(Live):
             for control, value in self._initial:
                 control.value = value
             self.restore()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture as it stands, as SVG, PNG or PDF."""
+        Picture(self.scene).save(path)
 
     def markup(self) -> str:
         self.scene = self.draw()

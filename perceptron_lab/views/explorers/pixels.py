@@ -22,14 +22,16 @@ from .training import ending
 class Pixels(Explorer):
     """Play a run on images: each update adds the offending image to w, or takes it away."""
 
-    def __init__(self, data: Any = None, y: Any = None, **options: Any) -> None:
+    def __init__(
+        self, data: Any = None, y: Any = None, *, update: int | None = None, **options: Any
+    ) -> None:
         self._data = datasets.digits() if data is None else as_dataset(data, y)
         n_features = self._data.X.shape[1]
         if math.isqrt(n_features) ** 2 != n_features:
             raise ValueError(f"{n_features} features do not make a square image, as 64 would.")
         self.run = train(self._data.X, self._data.y, **{"max_epochs": 200, **options})
         self._steps = self.run.steps
-        self.player = Player(self.run.n_updates, self.run.n_updates)
+        self.player = Player(self.run.n_updates, self.run.n_updates if update is None else update)
         super().__init__(self.player.row)
         self.links.append(self.player.link)
 

@@ -252,7 +252,7 @@ def test_solved_notebooks_get_full_marks_and_blank_ones_zero(tmp_path, each_sand
     files = {
         f"{name}/{lesson}.ipynb": notebook(lesson, name == "solved")
         for name in ("solved", "blank")
-        for lesson in range(1, 7)
+        for lesson in range(1, 8)
     }
     graded = grade(write_files(tmp_path / "in", files), tmp_path / "out", *each_sandbox)
     assert graded.code == 0 and graded.totals["blank"] == "0"
@@ -269,7 +269,7 @@ def test_answers_in_other_styles_pass_in_the_grader_too(tmp_path, each_sandbox):
     files = {}
     for k in range(max(map(len, ANSWERS.values()))):
         cells = {name: sources[k % len(sources)] for name, sources in ANSWERS.items()}
-        files |= {f"s{k}/{lesson}.ipynb": notebook(lesson, **cells) for lesson in range(1, 7)}
+        files |= {f"s{k}/{lesson}.ipynb": notebook(lesson, **cells) for lesson in range(1, 8)}
     graded = grade(write_files(tmp_path / "in", files), tmp_path / "out", *each_sandbox)
     for student in graded.results["students"]:
         assert [
