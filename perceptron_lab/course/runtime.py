@@ -41,6 +41,14 @@ def cache() -> Path:
     return Path(chosen or platformdirs.user_cache_path("perceptron-lab")).resolve()
 
 
+def put_in_cache(draft: Path, folder: Path) -> None:
+    try:
+        draft.rename(folder)
+    except OSError:  # another process may have got there first
+        if not folder.exists():
+            raise
+
+
 def runtime() -> Path:
     """A folder that holds `pyodide/` and `wheels/`."""
     pins = [line for line in WHEELS.read_text("ascii").splitlines() if not line.startswith("#")]
@@ -59,11 +67,7 @@ def runtime() -> Path:
         options = ["--no-deps", "--only-binary=:all:", "--require-hashes", *FOR_PYODIDE]
         pip = [sys.executable, "-u", "-m", "pip", "download", "--dest=whole/wheels", *options]
         _call([*pip, f"--requirement={WHEELS}"], work, bar)
-        try:
-            (work / "whole").rename(folder)
-        except OSError:  # another process may have got there first
-            if not folder.exists():
-                raise
+        put_in_cache(work / "whole", folder)
     return folder
 
 

@@ -1,4 +1,4 @@
-"""Patterns in an answer's failures that need no list of slips. Each is true of every case tried."""
+"""Patterns in an answer's failures that need no list of slips. None claims more than was tried."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -40,11 +40,14 @@ def only_when(**conditions: tuple[str, Callable[..., Any]]) -> Observer:
 
 
 def at_first_failure(describe: Callable[..., Cause | None]) -> Observer:
-    """`describe` is given the smallest wrong result, and then its case's arguments."""
+    """`describe` is given the smallest wrong result, and then its case's arguments. Its words end
+    a sentence that keeps them to that case.
+    """
 
     def observer(trials: Sequence[Trial]) -> Cause | None:
         first = next(trial for trial in trials if not trial.is_right or trial.error)
-        return None if first.error else describe(first.got, *first.arguments.values())
+        cause = None if first.error else describe(first.got, *first.arguments.values())
+        return cause and Cause(cause.name, f"In the case below, {cause.words}")
 
     return observer
 

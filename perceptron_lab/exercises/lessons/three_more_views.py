@@ -99,8 +99,8 @@ XOR, AND = datasets.gate("XOR"), datasets.gate("AND")
     forbids=["learning", "beyond"],
     hints=[
         "Keep an array of counts, all 0 at first. There is no w.",
-        "counts * s has each point's votes. Their sum is the bias, and K[j] weighs them "
-        "for point j.",
+        "counts * s has each point's votes. Their sum is the bias, and K[j] weighs them for point "
+        "j.",
     ],
     **slips.KERNEL_COUNTS,
 )
@@ -188,7 +188,7 @@ def _three_sets(order: Any, widths: list[float] = WIDTHS) -> tuple[Any, ...]:
             [
                 *(_three_sets(np.arange(100) * stride % 100) for stride in (37, 41, 59)),
                 _three_sets(np.arange(100) * 43 % 100, [3.2, 0.8, 0.4, 0.02]),
-                _three_sets(np.arange(100) * 37 % 100, [0.002, 0.001]),  # which do equally well
+                _three_sets(np.arange(100) * 37 % 100, [0.002, 0.003, 0.001]),  # these tie
             ],
             1,
         )
@@ -222,8 +222,8 @@ why_three_sets = Written(
     rubric=[
         (
             1,
-            "Shows overfitting at 0.05 with figures: high on training, and far lower "
-            "on validation.",
+            "Shows overfitting at 0.05 with figures: high on training, and far lower on "
+            "validation.",
         ),
         (1, "Publishes the test accuracy, since the others helped to fit or to choose the model."),
     ],

@@ -16,7 +16,7 @@ import zipfile
 from pathlib import Path
 from typing import IO, Any
 
-from ...course.runtime import cache, deno, runtime
+from ...course.runtime import cache, deno, put_in_cache, runtime
 from .child import OUT_OF_ROOM
 from .confinement import PACKAGE, SOLUTIONS
 from .sandbox import LARGEST_FILE, MOST_SCRATCH, MOST_SCRATCH_FILES, Sandbox, ends
@@ -36,7 +36,7 @@ def image() -> Path:
     own = [
         p
         for p in sorted(PACKAGE.rglob("*"))
-        if p.suffix in kinds and PACKAGE / SOLUTIONS != p.parent
+        if p.suffix in kinds and not p.is_relative_to(PACKAGE / SOLUTIONS)
     ]
     version = hashlib.sha256(b"".join([parts.name.encode(), *map(Path.read_bytes, own)]))
     if (folder := cache() / f"sandbox-{version.hexdigest()[:16]}").exists():
@@ -62,8 +62,7 @@ def image() -> Path:
                 raise ValueError(f"The portable sandbox could not be prepared.\n{said}")
         for old in sorted(cache().glob("sandbox-*"), key=os.path.getmtime)[:-2]:
             shutil.rmtree(old, ignore_errors=True)
-        with contextlib.suppress(OSError):  # another process may have got there first
-            draft.rename(folder)
+        put_in_cache(draft, folder)
     return folder
 
 

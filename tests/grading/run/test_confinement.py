@@ -63,6 +63,7 @@ def test_what_student_code_can_and_cannot_do(who, require):
         forbidden = {
             "solutions": f"open('{confinement.PACKAGE}/exercises/lessons/model.py').read()",
             "import solutions": "import perceptron_lab.exercises.lessons.model",
+            "import slips": "import perceptron_lab.exercises.lessons.slips.shared",
             "seed": f"open('{name}/out/seed.txt').read()",
             "classmate": f"open('{name}/in/scratch/1.ipynb').read()",
             "class list": f"os.listdir('{name}/in')",

@@ -90,8 +90,8 @@ MISTAKE_BOUND: dict[str, Any] = {
             "Your result is R/γ, which bounds √k and not k. Square it.", BOUND, "R / gamma"
         ),
         "upside_down": slip(
-            "Your result is γ²/R², which is upside down: a narrow margin should give a "
-            "large bound.",
+            "Your result is γ²/R², which is upside down: a narrow margin should give a large "
+            "bound.",
             "R / gamma",
             "gamma / R",
         ),
@@ -127,8 +127,8 @@ NORMALISE: dict[str, Any] = {
             "axis=1, keepdims=True)",
         ),
         "scaled_before_folding": slip(
-            "The last column is still 1, so the longest row is longer than 1. Append "
-            "first, and then divide.",
+            "The last column is still 1, so the longest row is longer than 1. Append first, and "
+            "then divide.",
             f"points / {LONGEST}",
             "np.column_stack([X / np.linalg.norm(X, axis=1).max(), points[:, -1]])",
         ),
@@ -194,25 +194,23 @@ def _the_slack(answer: Any, m: int, R: float) -> Cause | None:
     if not separability(X, y, fit_bias=False):
         return Cause(
             "inseparable",
-            "No line through the origin separates your points here, so there is no γ.",
+            "no line through the origin separates your points, so there is no γ.",
         )
     for (i, p), (j, q) in itertools.combinations(enumerate(X[:50], 1), 2):
         if abs(p @ q) > 1e-6 * R**2:
             return Cause(
                 "not_at_right_angles",
-                f"In the case below, points {i} and {j} are not at right angles, so an "
-                "update at one "
-                "changes the other's z. Stage 3 loses nothing only at z = 0.",
+                f"points {i} and {j} are not at right angles, so an update at one changes the "
+                "other's z. Stage 3 loses nothing only at z = 0.",
             )
     if np.ptp(lengths) > 1e-6:
         return Cause(
             "short_points",
-            "In the case below, your points differ in length, down to "
-            f"{show(float(lengths.min()))}. "
-            "Stage 3 loses nothing only if each has length R.",
+            f"your points differ in length, down to {show(float(lengths.min()))}. Stage 3 loses "
+            "nothing only if each has length R.",
         )
     return (
-        Cause("count", f"In the case below, there are {len(X)} points, and each makes one update.")
+        Cause("count", f"there are {len(X)} points, and each makes one update.")
         if len(X) != m
         else None
     )

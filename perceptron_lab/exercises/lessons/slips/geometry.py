@@ -28,25 +28,22 @@ def _the_line(answer: Any, p: Any, q: Any, inside: Any) -> Cause | None:
     if abs(w[0] * along[1] - w[1] * along[0]) < size:
         return Cause(
             "along_the_line",
-            "In the case below, your w runs along the line, and not at right angles to it.",
+            "your w runs along the line, and not at right angles to it.",
         )
     if abs(w @ along) > size:
         return Cause(
             "not_normal",
-            "In the case below, your w is not at right angles to q − p. A quarter turn "
-            "swaps the two "
-            "entries and changes one sign.",
+            "your w is not at right angles to q − p. A quarter turn swaps the two entries and "
+            "changes one sign.",
         )
     if abs(w @ p + b) < size:
-        return Cause(
-            "side", "In the case below, your line is right, but w points away from `inside`."
-        )
+        return Cause("side", "your line is right, but w points away from `inside`.")
     how = (
         "has the wrong sign for it. If w changes sign, so must b"
         if abs(w @ p - b) < size
         else "puts it elsewhere: b = −w·p"
     )
-    return Cause("bias_off", f"In the case below, your w gives the right direction, but b {how}.")
+    return Cause("bias_off", f"your w gives the right direction, but b {how}.")
 
 
 NORMAL = "[p[1] - q[1], q[0] - p[0]]"
@@ -56,8 +53,8 @@ BOUNDARY_THROUGH: dict[str, Any] = {
             "Your w runs along the line. It has to be at right angles to it.", NORMAL, "q - p"
         ),
         "side_ignored": slip(
-            "Your w is the same wherever `inside` is, so class 1 is on the right side "
-            "only by luck.",
+            "Your w is the same wherever `inside` is, so class 1 is on the right side only by "
+            "luck.",
             "np.dot(w, inside - p) < 0",
             "False",
         ),
@@ -116,14 +113,14 @@ NEAREST_ON_BOUNDARY: dict[str, Any] = {
             "Your function steps away from the boundary. w points toward larger z.", "x - ", "x + "
         ),
         "long_stride": slip(
-            "The step is ‖w‖ times too long: the distance times w. The direction of "
-            "length 1 is w/‖w‖.",
+            "The step is ‖w‖ times too long: the distance times w. The direction of length 1 is "
+            "w/‖w‖.",
             "np.dot(w, w)",
             "np.linalg.norm(w)",
         ),
         "unscaled": slip(
-            "The step is z times w, which is ‖w‖² times too long. The distance is z/‖w‖, "
-            "and the direction w/‖w‖.",
+            "The step is z times w, which is ‖w‖² times too long. The distance is z/‖w‖, and the "
+            "direction w/‖w‖.",
             "np.dot(w, w)",
             "1",
         ),
@@ -131,15 +128,15 @@ NEAREST_ON_BOUNDARY: dict[str, Any] = {
             "The step is ‖w‖ times too short.", "np.dot(w, w)", "np.linalg.norm(w) ** 3"
         ),
         "unsigned": slip(
-            "Your function always steps against w, but from the side of class 0 the "
-            "boundary lies along w.",
+            "Your function always steps against w, but from the side of class 0 the boundary lies "
+            "along w.",
             "z * w",
             "abs(z) * w",
         ),
         **of_z(),
         "no_direction": slip(
-            "Your function takes the distance from every coordinate. The step needs a "
-            "direction, w/‖w‖.",
+            "Your function takes the distance from every coordinate. The step needs a direction, "
+            "w/‖w‖.",
             STEP,
             "z / np.linalg.norm(w)",
         ),
@@ -171,8 +168,8 @@ GEOMETRIC_MARGIN: dict[str, Any] = {
     "misconceptions": {
         **of_signs("distances"),
         "absolute": slip(
-            "Your result is the least distance without its sign, so a point on the wrong "
-            "side looks safe.",
+            "Your result is the least distance without its sign, so a point on the wrong side "
+            "looks safe.",
             SIGNED,
             "np.abs(distances)",
         ),
@@ -185,20 +182,20 @@ GEOMETRIC_MARGIN: dict[str, Any] = {
             "(lambda v: min(v, key=abs))(",
         ),
         "first_wrong": slip(
-            "Your result belongs to the first point on the wrong side, which need not "
-            "be the worst.",
+            "Your result belongs to the first point on the wrong side, which need not be the "
+            "worst.",
             "np.min(",
             "(lambda v: [*v[v < 0], v.min()][0])(",
         ),
         "never_positive": slip(
-            "Your result is 0 wherever the margin is positive, as when a running minimum "
-            "starts at 0.",
+            "Your result is 0 wherever the margin is positive, as when a running minimum starts at "
+            "0.",
             "np.min(",
             "(lambda v: min(0, *v))(",
         ),
         "whole_band": slip(
-            "Your result is twice the margin. Some books mean the width of the whole band; here "
-            "it is one side.",
+            "Your result is twice the margin. Some books mean the width of the whole band; here it "
+            "is one side.",
             "return ",
             "return 2 * ",
         ),

@@ -21,9 +21,8 @@ def _of_the_rule(y: str) -> Slips:
     return {
         **of_ties("> 0"),
         "ties_are_mistakes": convention(
-            "Your function updates whenever s·z ≤ 0, as most textbooks do, so it "
-            "updates class 0 at "
-            "z = 0. Here ŷ is 0 there, which is right.",
+            "Your function updates whenever s·z ≤ 0, as most textbooks do, so it updates class 0 "
+            "at z = 0. Here ŷ is 0 there, which is right.",
             error,
             f"{s} * ({s} * {Z} <= 0)",
         ),
@@ -74,8 +73,8 @@ def _of_the_rule(y: str) -> Slips:
             f"{s} * ({s} * {Z} < 0)",
         ),
         "z_for_output": slip(
-            "Your error is y − z, which is Adaline's rule. The perceptron's uses the "
-            "output ŷ, 0 or 1.",
+            "Your error is y − z, which is Adaline's rule. The perceptron's uses the output ŷ, 0 "
+            "or 1.",
             error,
             f"{y} - {Z}",
         ),
@@ -88,14 +87,14 @@ def _of_the_rule(y: str) -> Slips:
             "Your ŷ is the sign of z, −1, 0 or 1, while y is 0 or 1.", error, f"{y} - np.sign{Z}"
         ),
         "x_missing": slip(
-            "Every weight moves by the same amount. Each should move in proportion to "
-            "its own input.",
+            "Every weight moves by the same amount. Each should move in proportion to its own "
+            "input.",
             "error * x",
             "error",
         ),
         "recomputed": slip(
-            "The bias is updated only if the point is still wrong with the new w. One ŷ "
-            "serves for both.",
+            "The bias is updated only if the point is still wrong with the new w. One ŷ serves for "
+            "both.",
             B_STEP,
             f"b + rate * ({y} - (np.dot({W_STEP}, x) + b > 0))",
         ),
@@ -150,14 +149,14 @@ UPDATE: dict[str, Any] = {
     "misconceptions": {
         **_of_the_rule("y"),
         "two_weights": slip(
-            "Your function works for two features, and leaves the third weight and any "
-            "after it unchanged.",
+            "Your function works for two features, and leaves the third weight and any after it "
+            "unchanged.",
             "error * x",
             "error * x * (np.arange(len(x)) < 2)",
         ),
         "in_place": slip(
-            "Your function changes the w that it was given. w += ... does so, and w = w "
-            "+ ... does not.",
+            "Your function changes the w that it was given. w += ... does so, and w = w + ... does "
+            "not.",
             f"return {W_STEP},",
             "w += rate * error * x\n    return w,",
         ),
@@ -190,17 +189,16 @@ def _where_it_leaves_the_rule(trials: Sequence[Trial]) -> Cause | None:
     if first >= len(VISITS[1]):
         return Cause(
             "later_epoch",
-            f"On a small trial it follows the rule through epoch {first - 4}, and leaves "
-            "it in the next. What carries over from one epoch to the next?",
+            f"On a small trial it follows the rule through epoch {first - 4}, and leaves it in the "
+            "next. What carries over from one epoch to the next?",
         )
     w, b = map(np.array, probes[first - 1].expected[:2] if first else ([0.0, 0.0], 0.0))
     x, y, trial = VISITS[0][first], VISITS[1][first], probes[first]
     return Cause(
         "other_step",
-        "On a small trial with η = 0.5 and one epoch, it first differs from the rule "
-        f"when point {first + 1} is included: "
-        f"x = {show(x.tolist())}, of class {y}, where z = {show(float(w @ x + b))}. "
-        + _changes(w, float(b), x, trial.expected, trial.got),
+        "On a small trial with η = 0.5 and one epoch, it first differs from the rule when point "
+        f"{first + 1} is included: x = {show(x.tolist())}, of class {y}, where z = "
+        f"{show(float(w @ x + b))}. " + _changes(w, float(b), x, trial.expected, trial.got),
     )
 
 
@@ -235,8 +233,8 @@ def _another_run(trials: list[Trial]) -> Cause | None:
     if len(ended) < 4 or not all(fits):
         return None
     words = (
-        "Your function does learn, but by another run than the task's. Check the start "
-        "and the order."
+        "Your function does learn, but by another run than the task's. Check the start and the "
+        "order."
     )
     return Cause("another_run", words)
 
@@ -254,8 +252,8 @@ TRAIN_LOOP: dict[str, Any] = {
             "b, True",
         ),
         "count_never_reset": slip(
-            "Your weights are right, but a clean epoch is never noticed. Does the count "
-            "of mistakes start from 0 in each epoch?",
+            "Your weights are right, but a clean epoch is never noticed. Does the count of "
+            "mistakes start from 0 in each epoch?",
             CLEAN,
             "False",
         ),
@@ -279,8 +277,8 @@ TRAIN_LOOP: dict[str, Any] = {
             "old == [*w, b]",
         ),
         "errors_cancel": slip(
-            "An epoch counts as clean when its mistakes on the two classes are equal in "
-            "number, as if +1 and −1 were added up.",
+            "An epoch counts as clean when its mistakes on the two classes are equal in number, as "
+            "if +1 and −1 were added up.",
             COUNT,
             "mistakes += error",
         ),
@@ -298,8 +296,8 @@ TRAIN_LOOP: dict[str, Any] = {
             "An epoch counts as clean whenever its last point is right.", CLEAN, "error == 0"
         ),
         "stops_within_epoch": slip(
-            "Your function stops, and reports convergence, as soon as an epoch's first "
-            "point is right.",
+            "Your function stops, and reports convergence, as soon as an epoch's first point is "
+            "right.",
             f"{COUNT}\n",
             f"{COUNT}\n            if not mistakes: return w, b, True\n",
         ),
@@ -309,8 +307,8 @@ TRAIN_LOOP: dict[str, Any] = {
             f"{COUNT}; break\n",
         ),
         "one_epoch": slip(
-            "Your result is that of one epoch, whatever max_epochs is. Do w and b carry "
-            "on into a second?",
+            "Your result is that of one epoch, whatever max_epochs is. Do w and b carry on into a "
+            "second?",
             LOOP,
             "range(1)",
         ),
@@ -346,8 +344,8 @@ TRAIN_LOOP: dict[str, Any] = {
             "w[:], b = w +",
         ),
         "normalised": slip(
-            "w is rescaled to length 1 after each update. That changes how much the "
-            "next one counts.",
+            "w is rescaled to length 1 after each update. That changes how much the next one "
+            "counts.",
             COUNT,
             "mistakes, w = 1, w / (np.linalg.norm(w) or 1)",
         ),
@@ -389,9 +387,8 @@ SIGNED_UPDATE: dict[str, Any] = {
             "Class 0 counts as +1 and class 1 as −1. It is the other way round.", SIGN, "1 - 2 * y"
         ),
         "hinge": slip(
-            "Your function also updates right points with s·z below 1. That is a rule "
-            "for a margin; "
-            "this one stops at 0.",
+            "Your function also updates right points with s·z below 1. That is a rule for a "
+            "margin; this one stops at 0.",
             "<= 0",
             "< 1",
         ),
@@ -406,8 +403,8 @@ SIGNED_UPDATE: dict[str, Any] = {
             "> 0",
         ),
         "own_ties": convention(
-            "Class 0 is left alone at z = 0, as in this course's usual rule. This one "
-            "updates there.",
+            "Class 0 is left alone at z = 0, as in this course's usual rule. This one updates "
+            "there.",
             "<= 0",
             "< 1e-9 * y",
         ),
@@ -430,27 +427,23 @@ def _the_run(answer: Any, k: int) -> Cause | None:
     X = numbers(answer[0], "X", None, None)
     run = train(X, y := numbers(answer[1], "y", len(X)), max_epochs=k + 2)
     if run.outcome != "converged" and not separability(X, y):
-        return Cause(
-            "inseparable", "No line separates your data in the case below, so the run never ends."
-        )
+        return Cause("inseparable", "no line separates your data, so the run never ends.")
     first, *later = run.updates_per_epoch
     if run.n_updates > k and first <= k:
         return Cause(
             "later_epochs",
-            "In the case below, the first epoch leaves some points wrong, so later ones "
-            "add updates.",
+            "the first epoch leaves some points wrong, so later ones add updates.",
         )
     spared = next((visit for visit in run.table()[: len(X)] if visit.before == visit.after), None)
     if run.n_updates < k and spared:
         return Cause(
             "no_mistake",
-            f"In the case below, point {spared.index + 1}, of class {spared.y}, causes no "
-            "update: when "
-            f"its turn comes, b = {show(spared.before.bias)} and z = {show(spared.z)}, so "
-            "it is already right.",
+            f"point {spared.index + 1}, of class {spared.y}, causes no update: when its turn "
+            f"comes, b = {show(spared.before.bias)} and z = {show(spared.z)}, so it is already "
+            "right.",
         )
     return (
-        Cause("count", f"In the case below, each of your {len(X)} points causes one update.")
+        Cause("count", f"each of your {len(X)} points causes one update.")
         if first == len(X) and not any(later)
         else None
     )

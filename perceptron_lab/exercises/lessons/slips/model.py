@@ -31,8 +31,8 @@ NET_INPUT: dict[str, Any] = {
             "w[-1] * x[-1]",
         ),
         "sums_multiplied": slip(
-            "Your function multiplies the sum of w by the sum of x. Each input meets "
-            "only its own weight.",
+            "Your function multiplies the sum of w by the sum of x. Each input meets only its own "
+            "weight.",
             DOT,
             "w.sum() * x.sum()",
         ),
@@ -65,8 +65,8 @@ PREDICT: dict[str, Any] = {
             "else -1",
         ),
         "sign": convention(
-            "Your function gives the sign of z: −1, 0 or 1, as some books do. Here a "
-            "negative z gives 0.",
+            "Your function gives the sign of z: −1, 0 or 1, as some books do. Here a negative z "
+            "gives 0.",
             STEP,
             "np.sign(z)",
         ),
@@ -79,8 +79,8 @@ PREDICT: dict[str, Any] = {
             "Your result is z where that is positive. The step gives 1 there.", STEP, "max(z, 0)"
         ),
         "sigmoid": slip(
-            "Your result is the sigmoid of z, a number between 0 and 1. The step gives "
-            "only 0 or 1.",
+            "Your result is the sigmoid of z, a number between 0 and 1. The step gives only 0 or "
+            "1.",
             STEP,
             "1 / (1 + np.exp(-z))",
         ),
@@ -104,31 +104,25 @@ PREDICT: dict[str, Any] = {
 def _on_the_table(answer: Any, X: Any, wanted: Any) -> Cause | None:
     z = X @ numbers(answer[0], "w", X.shape[1]) + numbers(answer[1], "b")
     if np.all(z[(fires := z > 0) != wanted] == 0):
-        return Cause(
-            "ties", "In the case below, each row that it gets wrong has z = 0, which gives 0."
-        )
+        return Cause("ties", "each row that it gets wrong has z = 0, which gives 0.")
     if fires.all() or not fires.any():
         return Cause(
             "constant",
-            f"In the case below, the neuron {'always' if fires.any() else 'never'} fires.",
+            f"the neuron {'always' if fires.any() else 'never'} fires.",
         )
     if np.all(fires != wanted):
-        return Cause(
-            "reversed", "In the case below, the neuron fires on just the rows where it should not."
-        )
+        return Cause("reversed", "the neuron fires on just the rows where it should not.")
     if np.min(z[wanted], initial=np.inf) > np.max(z[~wanted], initial=-np.inf):
         how = (
             "high, so it fires too easily"
             if np.all(fires >= wanted)
             else "low, so it misses some rows"
         )
-        return Cause(
-            "bias_off", f"In the case below, your weights would do, but the bias is too {how}."
-        )
+        return Cause("bias_off", f"your weights would do, but the bias is too {how}.")
     return Cause(
         "weights_off",
-        "In the case below, no bias could make your weights work: they rank a row that should stay "
-        "silent as high as one that should fire.",
+        "no bias could make your weights work: they rank a row that should stay silent as high as "
+        "one that should fire.",
     )
 
 
@@ -146,8 +140,8 @@ def _counts_if_ties_fire(answer: Any, k: int, n: int) -> bool:
 AT_LEAST: dict[str, Any] = {
     "misconceptions": {
         "more_than_k": convention(
-            "With exactly k inputs on, its z is 0. That fires in some books, but here it "
-            "needs k + 1.",
+            "With exactly k inputs on, its z is 0. That fires in some books, but here it needs k + "
+            "1.",
             "0.5 - k",
             "-k",
         ),
@@ -179,9 +173,9 @@ def _folded(answer: Any, w: Any, theta: float) -> Cause | None:
     if np.allclose(v[:-1], w):
         return Cause(
             "last_entry",
-            f"The weights are right, but the last entry is {show(float(v[-1]))} and not −θ.",
+            f"the weights are right, but the last entry is {show(float(v[-1]))} and not −θ.",
         )
-    return Cause("negated", "The weights have changed sign.") if np.allclose(v[:-1], -w) else None
+    return Cause("negated", "the weights have changed sign.") if np.allclose(v[:-1], -w) else None
 
 
 APPEND = "np.append(w, -theta)"
@@ -198,8 +192,7 @@ FOLD_THRESHOLD: dict[str, Any] = {
             "-theta, w",
         ),
         "added_to_each": slip(
-            "Your result has θ taken from every weight, and no new entry. On an "
-            "array, + adds and "
+            "Your result has θ taken from every weight, and no new entry. On an array, + adds and "
             "does not append: use np.append.",
             APPEND,
             "w - theta",
@@ -211,8 +204,8 @@ FOLD_THRESHOLD: dict[str, Any] = {
             "w + theta",
         ),
         "not_appended": slip(
-            "Your result is w, with no new entry. np.append returns a new array, and "
-            "leaves w as it was.",
+            "Your result is w, with no new entry. np.append returns a new array, and leaves w as "
+            "it was.",
             APPEND,
             "w",
         ),
@@ -232,8 +225,8 @@ def _reversing(answer: Any, w: Any, b: float) -> Cause | None:
 OPPOSITE: dict[str, Any] = {
     "misconceptions": {
         "forgets_the_tie": slip(
-            "Every sign is changed, which nearly works. But −0 is 0, so a row with z = 0 "
-            "still outputs 0.",
+            "Every sign is changed, which nearly works. But −0 is 0, so a row with z = 0 still "
+            "outputs 0.",
             "0.5 - b",
             "-b",
         ),

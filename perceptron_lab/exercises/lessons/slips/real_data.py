@@ -29,8 +29,8 @@ STANDARDISE: dict[str, Any] = {
             "X_new.std(axis=0)",
         ),
         "pooled": at_start(
-            "Your mean and spread are of both tables together. The new points must play "
-            "no part in them.",
+            "Your mean and spread are of both tables together. The new points must play no part in "
+            "them.",
             "X_train = np.vstack([X_train, X_new])",
         ),
         "training_returned": at_start(
@@ -107,8 +107,8 @@ def _of_scoring(z: str) -> Slips:
             f"np.sign({z})",
         ),
         "only_class_1": slip(
-            "A point of class 0 never counts as right, as when ŷ is −1 there, or z is "
-            "multiplied by y.",
+            "A point of class 0 never counts as right, as when ŷ is −1 there, or z is multiplied "
+            "by y.",
             right,
             f"y * ({z}) > 0",
         ),
@@ -133,8 +133,8 @@ ACCURACY: dict[str, Any] = {
         **_of_scoring("X @ w + b"),
         **of_z("X @ w", x="X"),
         "every_pair": slip(
-            "Every output is compared with every label, as happens when one of the two "
-            "is a column.",
+            "Every output is compared with every label, as happens when one of the two is a "
+            "column.",
             "== y",
             "== y[:, None]",
         ),
@@ -160,9 +160,8 @@ def _the_row(answer: Any, path: Any, X: Any, y: Any) -> Cause | None:
     k, best = [same(row, answer) for row in path.tolist()].index(True), int(np.argmax(scores))
     return Cause(
         "other_row",
-        f"In the case below, it picks row {k}, which gets {scores[k]} right; row {best} "
-        "is the first to "
-        f"get {scores[best]}.",
+        f"it picks row {k}, which gets {scores[k]} right; row {best} is the first to get "
+        f"{scores[best]}.",
     )
 
 
@@ -230,8 +229,8 @@ AVERAGED: dict[str, Any] = {
             "1",
         ),
         "sum_unweighted": slip(
-            "The rows are added once each, and then divided by the visits. Multiply each "
-            "by its lifetime first.",
+            "The rows are added once each, and then divided by the visits. Multiply each by its "
+            "lifetime first.",
             "lifetimes @ path",
             "path.sum(axis=0)",
         ),
@@ -257,8 +256,8 @@ AVERAGED: dict[str, Any] = {
             "path[np.argmax(lifetimes)]",
         ),
         "by_columns": slip(
-            "The lifetimes multiply the columns, and they belong to the rows. "
-            "lifetimes[:, None] makes them a column.",
+            "The lifetimes multiply the columns, and they belong to the rows. lifetimes[:, None] "
+            "makes them a column.",
             "lifetimes @ path",
             "(path * lifetimes).sum(axis=0)",
         ),

@@ -42,14 +42,14 @@ def of_z(dot: str = "np.dot(w, x)", plus: str = " + b", x: str = "x") -> Slips:
 def of_ties(test: str = "> 0") -> Slips:
     return {
         "fires_at_zero": convention(
-            "Your function takes ŷ = 1 at z = 0, as Hagan's and Raschka's books do. Here "
-            "z = 0 gives 0.",
+            "Your function takes ŷ = 1 at z = 0, as Hagan's and Raschka's books do. Here z = 0 "
+            "gives 0.",
             test,
             test.replace(">", ">="),
         ),
         "half_threshold": slip(
-            "Your function takes ŷ = 1 only above z = 0.5. That cut suits a probability; "
-            "z is cut at 0.",
+            "Your function takes ŷ = 1 only above z = 0.5. That cut suits a probability; z is cut "
+            "at 0.",
             test,
             test.replace("> 0", "> 0.5"),
         ),
@@ -61,8 +61,8 @@ def of_signs(product: str) -> Slips:
     signed = f"(2 * y - 1) * {product}"
     return {
         "zero_one_labels": slip(
-            "Every point of class 0 counts as 0, as it would if multiplied by its label. "
-            "s = 2y − 1 gives signs of −1 and +1.",
+            "Every point of class 0 counts as 0, as it would if multiplied by its label. s = 2y − "
+            "1 gives signs of −1 and +1.",
             signed,
             f"y * {product}",
         ),
@@ -88,14 +88,14 @@ def of_length(norm: str = "np.linalg.norm(w)") -> Slips:
             "Your result is z divided by ‖w‖², and not by ‖w‖.", norm, "np.dot(w, w)"
         ),
         "bias_in_length": slip(
-            "Your result is divided by the length of (w, b). Distances among the points "
-            "use ‖w‖ alone.",
+            "Your result is divided by the length of (w, b). Distances among the points use ‖w‖ "
+            "alone.",
             norm,
             "np.linalg.norm([*w, b])",
         ),
         "sum_of_sizes": slip(
-            "Your result is divided by |w₁| + |w₂| + ..., and ‖w‖ is the root of the "
-            "sum of squares.",
+            "Your result is divided by |w₁| + |w₂| + ..., and ‖w‖ is the root of the sum of "
+            "squares.",
             norm,
             "np.abs(w).sum()",
         ),

@@ -32,8 +32,8 @@ LOSS_GRADIENT: dict[str, Any] = {
             "The margin has no effect: it is always the hinge loss.", "margin = 1"
         ),
         "slopes_of_mistakes": slip(
-            "The slopes count only points with s·z ≤ 0. Each point with s·z up to the "
-            "margin has one.",
+            "The slopes count only points with s·z ≤ 0. Each point with s·z up to the margin has "
+            "one.",
             "costs >= 0",
             "costs >= margin",
         ),
@@ -51,8 +51,8 @@ LOSS_GRADIENT: dict[str, Any] = {
             "costs",
         ),
         "mean": convention(
-            "The loss and its slopes are means over the points, as in many books. Here "
-            "they are sums.",
+            "The loss and its slopes are means over the points, as in many books. Here they are "
+            "sums.",
             "return np.sum(",
             "counted = counted / len(y)\n    return np.mean(",
         ),
@@ -69,8 +69,8 @@ KERNEL_COUNTS: dict[str, Any] = {
         **SIGNS,
         **of_ties("z > 0"),
         "ties_are_mistakes": convention(
-            "A point of class 0 at z = 0 counts as a mistake, as in most textbooks. Here "
-            "its output 0 is right.",
+            "A point of class 0 at z = 0 counts as a mistake, as in most textbooks. Here its "
+            "output 0 is right.",
             "(z > 0) != y[j]",
             "s[j] * z <= 0",
         ),

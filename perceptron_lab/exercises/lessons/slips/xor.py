@@ -20,15 +20,12 @@ def _the_point(answer: Any, X: Any, y: Any) -> Cause | None:
         if np.allclose(point, (p + q) / 2):
             return Cause(
                 "midpoint",
-                f"In the case below, it is the midpoint of class {label}'s segment, and "
-                "the crossing "
-                "is elsewhere.",
+                f"it is the midpoint of class {label}'s segment, and the crossing is elsewhere.",
             )
         if abs(np.linalg.det([q - p, point - p])) < 1e-6:
             return Cause(
                 "one_line",
-                f"In the case below, it is on the line through class {label}, but not at the right "
-                "place along it. Check the equations for t.",
+                f"it is on the line through class {label}, but not at the right place along it.",
             )
     return None
 
@@ -68,8 +65,8 @@ HULL_WITNESS: dict[str, Any] = {
             "X[[0, 3]], X[[1, 2]]",
         ),
         "transposed": slip(
-            "Your function solves the equations with the two directions as rows. They "
-            "belong in the columns.",
+            "Your function solves the equations with the two directions as rows. They belong in "
+            "the columns.",
             "np.column_stack",
             "np.array",
         ),
@@ -109,8 +106,8 @@ CYCLE_LENGTH: dict[str, Any] = {
             "tuple(row[:-1])",
         ),
         "time_of_repeat": slip(
-            "Your result is the row at which the repeat came, and not how many epochs it took "
-            "to come round.",
+            "Your result is the row at which the repeat came, and not how many epochs it took to "
+            "come round.",
             GAP,
             "epoch",
         ),
@@ -136,26 +133,25 @@ CYCLE_LENGTH: dict[str, Any] = {
             "Your result is −1 where nothing repeats. The task asks for 0.", "return 0", "return -1"
         ),
         "repeats_counted": slip(
-            "Your result is the number of rows that are repeats, and not the distance "
-            "between two of them.",
+            "Your result is the number of rows that are repeats, and not the distance between two "
+            "of them.",
             GAP,
             "len(states) - len(set(map(tuple, states)))",
         ),
         "any_entry": slip(
-            "Two states count as the same when any one entry agrees, which is what `in` "
-            "tests on an array.",
+            "Two states count as the same when any one entry agrees, which is what `in` tests on "
+            "an array.",
             f"if {REPEATS}",
             "if state := next((s for s in seen if any(s == row)), None):",
             "seen[state] = ",
             "seen[tuple(row)] = ",
         ),
         "earliest_start": slip(
-            "Your function measures from the earliest row that ever comes again. The "
-            "task wants the "
-            "first row that is a repeat.",
+            "Your function measures from the earliest row that ever comes again. The task wants "
+            "the first row that is a repeat.",
             GAP,
-            "next(j - i for i, j in zip(*np.nonzero(np.triu((states[:, None] == "
-            "states).all(2), 1))))",
+            "next(j - i for i, j in zip(*np.nonzero(np.triu((states[:, None] == states).all(2), "
+            "1))))",
         ),
         "last_row_skipped": slip(
             "The last row is never looked at.", "enumerate(states)", "enumerate(states[:-1])"
@@ -176,17 +172,16 @@ def _the_feature(answer: Any, X: Any) -> Cause | None:
     if not np.allclose(folded @ fit, heights):
         return Cause(
             "by_position",
-            "Your feature's values go with a row's place in the table, and not with the "
-            "row's own x₁ and x₂.",
+            "your feature's values go with a row's place in the table, and not with the row's own "
+            "x₁ and x₂.",
         )
     terms = [
         f"{show(float(a))}{name}" for a, name in zip(fit, ("·x₁", "·x₂", ""), strict=True) if a
     ]
     return Cause(
         "linear",
-        "On zeros and ones your feature equals "
-        f"{' + '.join(terms).replace('+ -', '− ') or 0}. The perceptron "
-        "could form that for itself, so it adds nothing.",
+        f"your feature equals {' + '.join(terms).replace('+ -', '− ') or 0}. The perceptron could "
+        "form that for itself, so it adds nothing.",
     )
 
 
@@ -194,8 +189,8 @@ PRODUCT = "X[:, 0] * X[:, 1]"
 XOR_FEATURE: dict[str, Any] = {
     "misconceptions": {
         "linear": slip(
-            "On zeros and ones, your feature equals x₁ + x₂, which the perceptron could "
-            "form. Squares do not help: 0² = 0 and 1² = 1.",
+            "On zeros and ones, your feature equals x₁ + x₂, which the perceptron could form. "
+            "Squares do not help: 0² = 0 and 1² = 1.",
             "] * X",
             "] + X",
         ),
@@ -231,7 +226,7 @@ def _the_layers(answer: Any, X: Any, wanted: Any) -> Cause | None:
     if np.all(fires != wanted):
         return Cause(
             "reversed",
-            "In the case below, its output is the opposite of what is wanted, on every row.",
+            "its output is the opposite of what is wanted, on every row.",
         )
     for i, j in itertools.combinations(range(len(X)), 2):
         if wanted[i] != wanted[j] and np.all(H[i] == H[j]):
@@ -242,15 +237,14 @@ def _the_layers(answer: Any, X: Any, wanted: Any) -> Cause | None:
             ]
             return Cause(
                 "hidden_layer",
-                f"In the case below, the hidden layer gives {show(X[i].tolist())} and "
-                f"{show(X[j].tolist())} the same outputs, so no output unit could tell "
-                f"them apart{': ' * bool(stuck)}{', and '.join(stuck[:2])}.",
+                f"the hidden layer gives {show(X[i].tolist())} and {show(X[j].tolist())} the same "
+                "outputs, so no output unit could tell them "
+                f"apart{': ' * bool(stuck)}{', and '.join(stuck[:2])}.",
             )
     if not separability(H, wanted):
         return Cause(
             "hidden_layer",
-            "In the case below, the hidden layer's outputs are not separable, so no "
-            "output unit could work.",
+            "the hidden layer's outputs are not separable, so no output unit could work.",
         )
     how = (
         "always fires"
@@ -261,8 +255,7 @@ def _the_layers(answer: Any, X: Any, wanted: Any) -> Cause | None:
     )
     return Cause(
         "output_unit",
-        f"In the case below, your hidden units would do, but the output unit {how}. "
-        "Look at v and b.",
+        f"your hidden units would do, but the output unit {how}. Look at v and b.",
     )
 
 
