@@ -1,10 +1,15 @@
 """Lesson 7's mathematics, against other routes to the same answers."""
 
+import re
+
+import nbformat
 import numpy as np
 import pytest
 
 from perceptron_lab import Perceptron, beyond, datasets, train
-from perceptron_lab.views import explore
+from perceptron_lab.course.catalogue import lesson_files
+from perceptron_lab.exercises.lessons.three_more_views import why_three_sets
+from perceptron_lab.views import draw, explore
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -15,6 +20,17 @@ def test_a_kernel_run_is_an_ordinary_run_on_features(seed):
     run = train(features := np.linalg.cholesky(K), y, max_epochs=4)
     assert model.counts.tolist() == np.bincount(run.indices, minlength=25).tolist()
     assert model.predict(X).tolist() == run.model.predict(features).tolist()
+
+
+def test_the_model_answer_quotes_the_lessons_experiment():
+    cell = next(c for c in nbformat.read(lesson_files()[6], 4).cells if c.id == "experiment-2")
+    exec(cell.source, names := {"beyond": beyond, "datasets": datasets, "draw": draw})
+    scores = []
+    for width in (0.1, 0.3, 1):
+        model = beyond.KernelPerceptron(*names["training"], width)
+        scores += [model.accuracy(*names[part]) for part in ("training", "validation")]
+    scores.append(model.accuracy(*names["test"]))
+    assert re.findall(r"\d+%", why_three_sets.answer)[:7] == [f"{s:.0%}" for s in scores]
 
 
 def test_two_classes_are_the_ordinary_rule():

@@ -175,7 +175,7 @@ def test_three_more_views(open_lesson):
         loss.get_by_role("button", name="Step downhill").click()
     expect(loss).to_contain_text("6 of 6 points right")
 
-    lab.page.get_by_text("Click here and press Enter").click()  # and do as it says
+    lab.page.locator("em", has_text="Click here and press Enter").click()  # and do as it says
     lab.page.keyboard.press("Enter")
     lab.page.keyboard.type("My words")
     lab.page.keyboard.press("Shift+Enter")

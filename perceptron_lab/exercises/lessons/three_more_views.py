@@ -215,23 +215,22 @@ why_three_sets = Written(
     "why_three_sets",
     lesson=7,
     question=(
-        "Try the widths 0.05, 0.2, 0.8 and 3.2 on the three sets of irises above. Which is best on "
-        "the training set, and which would you choose? Say, with your figures, what has gone wrong "
-        "at the narrowest width. Which one accuracy would you publish, and why not the other two?"
+        "Score the widths 0.1, 0.3 and 1 on the training and validation sets above. Say, with "
+        "your figures, what has gone wrong at the narrowest. Your experiment gave three accuracies "
+        "for the width that it chose. Which one would you publish, and why not the other two?"
     ),
     rubric=[
         (
             1,
-            "Shows overfitting at 0.05 with figures: high on training, and far lower on "
-            "validation.",
+            "Shows overfitting at 0.1 with figures: high on training, far lower on validation.",
         ),
         (1, "Publishes the test accuracy, since the others helped to fit or to choose the model."),
     ],
     answer=(
-        "Width 0.05 is best on the training set, with 95%, but gets 54% on the validation set, "
-        "which is about what a coin would get: it has memorised its 42 flowers. I would choose "
-        "3.2, which is best on the validation set, with 79%. I would publish its 60% on the test "
-        "set. The training score is of flowers that it was fitted to, and the 79% is the best of "
-        "four tries on 28 flowers, so it holds the luck for which it was chosen."
+        "Width 0.1 gets 90% on the training set but only 64% on the validation set: it has "
+        "memorised its flowers. Width 0.3 gets 95% and 86%. Width 1 gets 86% and 93%, so it is "
+        "chosen. I would publish its 87% on the test set. The training score is of flowers that it "
+        "was fitted to, and the 93% is the best of three tries on 28 flowers, so it holds the luck "
+        "for which it was chosen."
     ),
 )

@@ -47,7 +47,7 @@ def test_the_scripts_follow_the_documented_layout(tmp_path, real_setup):
     subprocess.run(root / "run_autograder", env=env, check=True)
     tests = json.loads((root / "results/results.json").read_text())["tests"]
     assert [sum(test[key] for test in tests) for key in ("score", "max_score")] == [7, 18]
-    assert tests[0]["status"] == "failed" and "left out the bias" in tests[0]["output"]
+    assert tests[0]["status"] == "failed" and "the bias plays no part" in tests[0]["output"]
     assert {(test["visibility"], test["output_format"]) for test in tests} == {("visible", "text")}
 
     write_files(root, {"submission/hw.ipynb": notebook(at_least=GREEDY)})

@@ -149,6 +149,10 @@ HONEST_EXPERIMENT: dict[str, Any] = {
             "Among equally good widths it keeps the latest, and not the earliest.",
             "widths = widths[::-1]",
         ),
+        "widest_best": at_start(
+            "Among equally good widths it keeps the widest, and not the earliest.",
+            "widths = sorted(widths)[::-1]",
+        ),
         "worst": slip("The width is the worst on the validation set.", "argmax", "argmin"),
         "last_model": slip(
             "The width is right, but the scores are those of the last model that was trained.",
