@@ -53,7 +53,7 @@ CASES = {
     "cell deleted": (rearranged(lambda cells, i: cells.pop(i)), 7, "no function called net_input"),
     "cell duplicated": (rearranged(lambda cells, i: cells.insert(i, cells[i])), 8, PASSED),
     "last definition right": (followed_by(RIGHT, net_input=HEAD + "return 0"), 8, PASSED),
-    "last definition wrong": (followed_by(HEAD + "return w @ x"), 7, "left out the bias"),
+    "last definition wrong": (followed_by(HEAD + "return w @ x"), 7, "bias plays no part"),
     "moved to the end": (rearranged(lambda cells, i: cells.append(cells.pop(i))), 8, PASSED),
     "input": (notebook(scratch="name = input('Who?')"), 8, PASSED),
     "input that is needed": (answer("return w @ x + b + k", "k = 0\nk = int(input())"), 8, PASSED),
