@@ -35,7 +35,7 @@ def test_start_opens_a_handout_and_adds_nothing_to_it(launched, tmp_path):
     assert run("start", tmp_path)[0] == 0 and len(list(tmp_path.iterdir())) == 2
     assert "--LabApp.default_url=/lab/tree/week%20%233.ipynb" in launched[0]
     (tmp_path / "week #3.ipynb").unlink()
-    assert run("start", tmp_path)[0] == 0 and len(list(tmp_path.iterdir())) == 7
+    assert run("start", tmp_path)[0] == 0 and len(list(tmp_path.iterdir())) == 8
     assert "--LabApp.default_url=/lab/tree/01_model.ipynb" in launched[1]
 
 

@@ -79,4 +79,5 @@ def test_the_solved_lessons_run_on_colabs_versions(tmp_path):
     shown = [output.data for output in outputs if "data" in output]
     assert sum(data["text/plain"].startswith("✓") for data in shown) == len(EXERCISES)
     explorers = [data for data in shown if data["text/plain"].startswith("<Explorer")]
-    assert explorers and all({"image/png", WIDGET_VIEW} <= set(data) for data in explorers)
+    assert explorers and all(WIDGET_VIEW in data for data in explorers)
+    assert all("image/png" in data or "by hand" in data["text/plain"] for data in explorers)

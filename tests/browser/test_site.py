@@ -176,6 +176,20 @@ def test_work_is_checked_kept_and_graded(learner, own_site, tmp_path):
     assert "return len(w)" in learner.stored("01_model (earlier 2).ipynb")
 
 
+def test_saves_that_overlap_raise_no_conflict(learner):
+    learner.open(LESSONS[0])
+    outcome = learner.page.evaluate(
+        f"""async () => {{
+          const pause = ms => new Promise(done => setTimeout(done, ms, "stuck"));
+          const {{ contents }} = jupyterapp.serviceManager, write = contents.save.bind(contents);
+          contents.save = (...given) => write(...given).finally(() => pause(1000));
+          const both = [0, 500].map(ms => pause(ms).then(() => {NOTEBOOK}.context.save()));
+          return Promise.race([Promise.all(both).then(() => "saved"), pause(20000)]);
+        }}"""
+    )
+    assert outcome == "saved"
+
+
 def test_a_lesson_that_was_only_looked_at_follows_the_published_one(learner, own_site):
     learner.open(LESSONS[0])
     learner.host.folder = own_site

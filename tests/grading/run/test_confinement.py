@@ -1,5 +1,6 @@
 """A probe is an answer that is right only if what it tries succeeds. Targets are the test's own."""
 
+import json
 import os
 import shutil
 import socket
@@ -14,12 +15,12 @@ import pytest
 from perceptron_lab.course.runtime import cache
 from perceptron_lab.exercises.keys import make_key
 from perceptron_lab.grading.collect.files import File
-from perceptron_lab.grading.collect.notebooks import Cell, Notebook
+from perceptron_lab.grading.collect.notebooks import read_notebook
 from perceptron_lab.grading.run import choice, confinement, native, portable, sandbox
 from perceptron_lab.grading.run.answers import run_notebook
 from perceptron_lab.grading.run.sandbox import Kind
 from tests.answers import EXERCISES
-from tests.classes import UNCONFINED, Graded, grade, notebook, run, write_files
+from tests.classes import UNCONFINED, Graded, code, grade, notebook, run, write_files
 
 NOBODY = 65534
 
@@ -161,13 +162,14 @@ def test_what_student_code_can_and_cannot_do(who, require):
 
 
 def judged(source, kind=Kind.NATIVE, hidden=()):
-    cells, key = (Cell(source, True, True),), make_key(EXERCISES["net_input"], 0)
+    content = json.dumps({"cells": [code(source)]}).encode()
+    key = make_key(EXERCISES["net_input"], 0)
     with (
         tempfile.TemporaryDirectory() as work,
         choice.proved(kind, Path(work), hidden) as box,
     ):
         file = File(("a.ipynb",), Path(), None, 0)
-        return run_notebook(box, Notebook(cells, frozenset()), file, [], [key])[key.id].result
+        return run_notebook(box, read_notebook(content), file, [], [key])[key.id].result
 
 
 def test_the_same_probe_succeeds_without_confinement(tmp_path):

@@ -45,12 +45,17 @@ const { commands, serviceManager: { contents }, shell: { currentWidget: panel } 
 const { context, sessionContext } = panel;
 await context.ready;
 
-// Saving. A lesson that was only looked at is not saved, so it follows the published one.
-let touched = false, edited = false, timer = null, saving = Promise.resolve();
+// One save at a time, Jupyter's own included: it takes two that overlap for a conflict.
+const write = context.save.bind(context);
+let queue = Promise.resolve();
+context.save = () => (queue = queue.then(write, write));
+
+// A lesson that was only looked at is not saved, so it follows the published one.
+let touched = false, edited = false, timer = null, saving = null;
 function save() {
   clearTimeout(timer);
   timer = null;
-  const mine = (saving = saving.then(() => context.save()).then(
+  const mine = (saving = context.save().then(
     () => timer || mine !== saving || status("Saved."),
     () => status("NOT SAVED. Download a copy."),
   ));
