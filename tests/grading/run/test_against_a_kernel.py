@@ -174,10 +174,10 @@ def verdicts(tmp_path_factory):
         data, files = submission(group)
         name = lesson_files()[group[0].lesson - 1].name
         paths[student] = write_files(root / "in" / student, files | {name: data}) / name
-    graded = grade(root / "in", root / "out", "--lessons", "1-6")
+    graded = grade(root / "in", root / "out", "--lessons", "1-7")
     assert (graded.out / "results.json").exists(), graded.said
 
-    portable = grade(root / "in", root / "portable", "--lessons", "1-6", "--sandbox", "portable")
+    portable = grade(root / "in", root / "portable", "--lessons", "1-7", "--sandbox", "portable")
     verdicts = {}
     for (student, group), kernel in zip(students.items(), kernels, strict=True):
         questions = graded.student(student)["questions"]
