@@ -66,7 +66,7 @@ def _known_slips(key: Key, wrong: list[Trial], returned: list[Trial]) -> list[Ca
         return [Cause("_or_".join(found[:3]), f"Your results fit more than one cause. {words}")]
     # A few results, or the same one throughout, could come of many a mixture. And a construction
     # is better described as it stands.
-    if not (found or key.verify or len(returned) <= SCREEN or patterns.is_constant(returned)):
+    if not (found or key.verify or len(returned) < 2 * SCREEN or patterns.is_constant(returned)):
         found = next(
             (s for s in _mixtures(key, wrong, returned) if _all_alike(key, s, ordered)), ()
         )

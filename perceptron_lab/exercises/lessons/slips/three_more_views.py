@@ -154,6 +154,13 @@ HONEST_EXPERIMENT: dict[str, Any] = {
             "widths = sorted(widths)[::-1]",
         ),
         "worst": slip("The width is the worst on the validation set.", "argmax", "argmin"),
+        "refitted": slip(
+            "The scores are of a model trained again with the validation set added, so its "
+            "validation score is no longer one on unseen data.",
+            "    return",
+            "    both = map(np.concatenate, zip(training, validation))\n"
+            "    best = beyond.KernelPerceptron(*both, best.width)\n    return",
+        ),
         "last_model": slip(
             "The width is right, but the scores are those of the last model that was trained.",
             "return best.width,",
