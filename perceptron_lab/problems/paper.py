@@ -12,6 +12,7 @@ from ..views.scene import PALETTE, Panel
 from ..views.svg import panel_svg
 from .convention import Convention
 from .form import styled, worked
+from .kinds import KINDS
 from .sheet import Block, Kind, Sheet, Step, Table
 
 PAGES = {"a4": "a4", "letter": "us-letter"}
@@ -81,6 +82,7 @@ def _problem(sheet: Sheet, is_key: bool) -> dict[str, Any]:
     working = [list(map(_text, worked(each))) for each in sheet.steps]
     return {
         "title": _text(sheet.kind.title),
+        "fits_a_page": sheet.kind in KINDS.values(),  # any other is measured, which is slow
         "points": _points(sheet.points),
         "convention": _text(sheet.convention.stated(sheet.kind.trains)),
         "blocks": [block(b) for b in sheet.blocks if not (is_key and isinstance(b, tuple))],

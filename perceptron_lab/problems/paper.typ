@@ -94,11 +94,13 @@
 
 #for (number, problem) in data.problems.enumerate(start: 1) {
   let working = text(9.5pt, problem.working.map(((step, why)) => par(spacing: 0.65em, hanging-indent: 1em)[*#words(step)* #words(why)]).join())
-  let whole = {
+  let question = {
     text(13pt, strong[#number. #words(problem.title)]) + h(1fr) + worth(problem.points)
     block(above: 0.7em, inset: (left: 7pt, y: 2pt), stroke: (left: 1.5pt + luma(150)), text(9.5pt, words(problem.convention)))
     show-parts(problem.blocks)
-    if data.is_key { grid(columns: (1fr, auto), gutter: 1em, working, stack(..figures(problem.picture, 4.8cm))) }
   }
-  block(above: 2.2em, layout(room => block(breakable: measure(whole, width: room.width).height > room.height, whole)))
+  block(above: 2.2em, if problem.fits_a_page { block(breakable: false, question) } else {
+    layout(room => block(breakable: measure(question, width: room.width).height > room.height, question))
+  })
+  if data.is_key { grid(columns: (1fr, auto), gutter: 1em, working, stack(..figures(problem.picture, 4.8cm))) }
 }

@@ -75,6 +75,16 @@ def test_papers_and_keys(tmp_path, pages):
     assert files_in(tmp_path / "a") == before
 
 
+@pytest.mark.parametrize("page", ["a4", "letter"])
+def test_each_bundled_problem_fits_a_page(tmp_path, pages, monkeypatch, page):
+    options = ["--seed", 3, "--page", page, "--labels", "+-1", "--tie", "mistake"]
+    run("paper", tmp_path / "assumed", *options)
+    monkeypatch.setattr("perceptron_lab.problems.paper.KINDS", {})
+    run("paper", tmp_path / "measured", *options)
+    for name in ("paper-1.pdf", "key-1.pdf"):
+        assert pages(tmp_path / "assumed" / name) == pages(tmp_path / "measured" / name)
+
+
 def test_a_choice_of_problems(tmp_path, pages, own):
     assert (
         "threshold, trace."
