@@ -174,7 +174,7 @@ WIDTHS = [0.05, 0.2, 0.8, 3.2]
 
 def _three_sets(order: Any, widths: list[float] = WIDTHS) -> tuple[Any, ...]:
     return *(
-        (FLOWERS.X[rows] - CENTRE, FLOWERS.y[rows]) for rows in np.split(order[:60], 3)
+        (FLOWERS.X[rows] - CENTRE, FLOWERS.y[rows]) for rows in np.split(order[:50], [10, 30])
     ), widths
 
 
@@ -186,7 +186,7 @@ def _three_sets(order: Any, widths: list[float] = WIDTHS) -> tuple[Any, ...]:
             3,
             lambda rng: _three_sets(rng.permutation(100)),
             [
-                *(_three_sets(np.arange(100) * stride % 100) for stride in (37, 41, 59)),
+                *(_three_sets(np.arange(100) * stride % 100) for stride in (37, 71, 83)),
                 _three_sets(np.arange(100) * 43 % 100, [3.2, 0.8, 0.4, 0.02]),
                 _three_sets(np.arange(100) * 37 % 100, [0.002, 0.003, 0.001]),  # these tie
             ],
