@@ -15,6 +15,7 @@ from typing import Any
 
 import psutil
 
+from perceptron_lab.course.catalogue import lesson_files
 from perceptron_lab.exercises.keys import make_key
 from perceptron_lab.exercises.plain import unpack
 from perceptron_lab.grading.run.portable import image
@@ -25,6 +26,7 @@ from tests.exercises.other_styles import ANSWERS
 from .rivals import Nbgrader, Notebooks, stripped, whole
 from .timing import seconds, table
 
+NAMES = {lesson: path.name for lesson, path in enumerate(lesson_files(), 1)}
 FIRST, ALL = range(1, 2), range(1, 8)
 # Scratch cells, with the share of notebooks that have each. Every notebook tries two answers.
 TRIAL = "from numpy import array\nresult = {name}(*{arguments})\nprint(result)"
@@ -64,7 +66,7 @@ def cases(name: str) -> list[Any]:
 def a_class(size: int, lessons: range) -> Iterator[tuple[str, Notebooks]]:
     rng = random.Random(size)
     for k in range(size):
-        yield f"s{k:04}", {f"{lesson}.ipynb": handed_in(rng, lesson) for lesson in lessons}
+        yield f"s{k:04}", {NAMES[lesson]: handed_in(rng, lesson) for lesson in lessons}
 
 
 def download(path: Path, size: int, lessons: range) -> Path:
@@ -96,7 +98,7 @@ def side_by_side(folder: Path, size: int, lessons: range, form: Callable[..., An
         student: {name: form(cells) for name, cells in notebooks.items()}
         for student, notebooks in a_class(size, lessons)
     }
-    blank = {f"{lesson}.ipynb": form(notebook(lesson)["cells"]) for lesson in lessons}
+    blank = {NAMES[lesson]: form(notebook(lesson)["cells"]) for lesson in lessons}
     rival = Nbgrader(folder, blank, students)
     ours = seconds(lambda: results.append(grade(source)[0].results["students"]))
     theirs = seconds(lambda: results.append(rival.grade()))

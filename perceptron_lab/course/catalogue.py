@@ -34,7 +34,7 @@ class Catalogue:
 
     def stamped(self, text: str) -> tuple["Catalogue", set[int]]:
         """With the wording of any stamps in `text`; and the lessons that they name."""
-        stamps = STAMP.findall(text)
+        stamps = STAMP.findall(text) if STAMP_WORDS in text else []
         own = {fingerprint for _, fingerprints in stamps for fingerprint in fingerprints.split()}
         named = {n for n in self.titles for lessons, _ in stamps if str(n) in lessons.split(",")}
         return replace(self, texts=self.texts | own) if own else self, named
@@ -52,7 +52,8 @@ def titled_lessons(text: str) -> set[int]:
 
 
 def text_of(cell: Cell) -> str:
-    return "".join(cell.get("source", ""))
+    source = cell.get("source", "")
+    return source if isinstance(source, str) else "".join(source)
 
 
 def tidy(text: str) -> str:

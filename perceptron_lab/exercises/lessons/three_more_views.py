@@ -186,7 +186,7 @@ def _three_sets(order: Any, widths: list[float] = WIDTHS) -> tuple[Any, ...]:
             3,
             lambda rng: _three_sets(rng.permutation(100)),
             [
-                *(_three_sets(np.arange(100) * stride % 100) for stride in (37, 71, 83)),
+                *(_three_sets(np.arange(100) * stride % 100) for stride in (37, 71, 73)),
                 _three_sets(np.arange(100) * 43 % 100, [3.2, 0.8, 0.4, 0.02]),
                 _three_sets(np.arange(100) * 37 % 100, [0.002, 0.003, 0.001]),  # these tie
             ],
