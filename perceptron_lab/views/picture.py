@@ -9,6 +9,8 @@ from typing import Any
 from .scene import Scene
 from .svg import scene_svg, still_html
 
+HAS_MATPLOTLIB = bool(find_spec("matplotlib"))
+
 
 class Picture:
     """Shows `scene` as a PNG, or as SVG images where there is no matplotlib."""
@@ -23,7 +25,7 @@ class Picture:
             content = scene_svg(self.scene).encode()
         elif kind not in ("png", "pdf"):
             raise ValueError(f"End the name in .svg, .png or .pdf, and not as {file.name!r} does.")
-        elif not find_spec("matplotlib"):
+        elif not HAS_MATPLOTLIB:
             raise ValueError("PNG and PDF need matplotlib, which is not here. Save it as .svg.")
         else:
             from .static import scene_file
@@ -32,7 +34,7 @@ class Picture:
         file.write_bytes(content)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        if not find_spec("matplotlib"):
+        if not HAS_MATPLOTLIB:
             return {"text/plain": repr(self), "text/html": still_html(self.scene)}, {}
         from .static import scene_png
 

@@ -119,7 +119,7 @@ def test_widgets_do_not_pile_up_where_cells_have_no_ids():
 def test_a_figure_is_a_plain_image_with_or_without_matplotlib(monkeypatch):
     figure = draw.nerve_cell()
     assert set(figure._repr_mimebundle_()[0]) == {"text/plain", "image/png"}
-    monkeypatch.setattr(picture, "find_spec", lambda name: None)
+    monkeypatch.setattr(picture, "HAS_MATPLOTLIB", False)
     page = figure._repr_mimebundle_()[0]["text/html"]
     image = ElementTree.fromstring(base64.b64decode(re.search('base64,([^"]+)', page)[1]))
     assert image.tag == "{http://www.w3.org/2000/svg}svg" and "<svg" not in page

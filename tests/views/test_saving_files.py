@@ -33,7 +33,7 @@ def test_what_cannot_be_saved(tmp_path, monkeypatch):
     figure = draw.regions({"<b>&": lambda X: X[:, 0] > 0.5}, datasets.gate("OR"))
     with pytest.raises(ValueError, match=r"\.svg, \.png or \.pdf"):
         figure.save(tmp_path / "a.jpg")
-    monkeypatch.setattr(picture, "find_spec", lambda name: None)
+    monkeypatch.setattr(picture, "HAS_MATPLOTLIB", False)
     with pytest.raises(ValueError, match="Save it as .svg"):
         figure.save(tmp_path / "a.png")
     figure.save(tmp_path / "a.svg")

@@ -40,7 +40,16 @@ function reporting(action) {
   };
 }
 
-while (!window.jupyterapp?.shell.currentWidget?.context) await new Promise((r) => setTimeout(r, 30));
+async function until(test) {
+  while (!test()) await new Promise((resolve) => setTimeout(resolve, 30));
+}
+
+// Jupyter opens the lesson too, and reports any failure, but only after a second's wait.
+await until(() => window.jupyterapp);
+await jupyterapp.started;
+const wanted = new URLSearchParams(location.search).get("path");
+jupyterapp.commands.execute("docmanager:open", { path: wanted, options: { ref: "_noref" } }).catch(console.info);
+await until(() => jupyterapp.shell.currentWidget?.context);
 const { commands, serviceManager: { contents }, shell: { currentWidget: panel } } = jupyterapp;
 const { context, sessionContext } = panel;
 await context.ready;

@@ -5,10 +5,10 @@ import { loadPyodide as loadInterpreter } from "./pyodide.js";
 
 // Done before the learner's folder is mounted, because every import would look there first.
 const PREPARE = `
-import pyodide_kernel, piplite.piplite
+import bdb, pyodide_kernel, piplite.piplite
 pyodide_kernel.ipython_shell.Completer.use_jedi = False
 import numpy.random
-from perceptron_lab import check
+from perceptron_lab import check, practice
 from perceptron_lab.exercises.syllabus import bundled_course
 from perceptron_lab.views import draw, explore
 bundled_course()

@@ -19,12 +19,16 @@ const paths = [...wasRead];
 
 const compile = pyodide.runPython(`
 import py_compile, sys
+from importlib.util import cache_from_source
 
 def bytecode(paths):
     imported = {vars(m).get("__file__") for m in list(sys.modules.values()) if hasattr(m, "__dict__")}
     mode = py_compile.PycInvalidationMode.UNCHECKED_HASH  # so that the source is never read
     return {
-        path: py_compile.compile(path, doraise=True, invalidation_mode=mode)
+        path: py_compile.compile(
+            path, cache_from_source(path), doraise=True, invalidation_mode=mode,
+            optimize=0 if "/site-packages/" in path else 2,  # Python's own need no docstrings
+        )
         for path in paths
         if path in imported and path.endswith(".py")
     }
