@@ -1,5 +1,6 @@
 """`perceptron-lab grade` beside nbgrader, then on large classes. Run it on a quiet machine."""
 
+import compileall
 import random
 import shutil
 import subprocess
@@ -18,6 +19,7 @@ import psutil
 from perceptron_lab.course.catalogue import lesson_files
 from perceptron_lab.exercises.keys import make_key
 from perceptron_lab.exercises.plain import unpack
+from perceptron_lab.grading.run.confinement import PACKAGE
 from perceptron_lab.grading.run.portable import image
 from tests.answers import EXERCISES
 from tests.classes import Graded, as_bytes, code, notebook
@@ -142,6 +144,7 @@ def sandboxes(folder: Path, size: int) -> list[str]:
 
 
 if __name__ == "__main__":
+    compileall.compile_dir(PACKAGE, quiet=1)  # as pip does, and has done for nbgrader
     with tempfile.TemporaryDirectory() as name:
         rounds = [(100, FIRST, stripped), (100, FIRST, whole), (60, ALL, whole)]
         header = ["", "ours, s", "nbgrader, s", "ratio", "same score"]

@@ -41,6 +41,11 @@ def python(code, cwd=PACKAGE.parent, **variables):
     return done.stdout.decode()
 
 
+def test_the_exercises_load_no_widgets():
+    code = "import sys, perceptron_lab.exercises.syllabus as s; s.bundled_course()"
+    assert "ipywidgets" not in python(f"{code}; print(*sys.modules)").split()
+
+
 def test_importing_loads_only_numpy():
     code = (
         "import sys; old = set(sys.modules); import perceptron_lab; print(*set(sys.modules) - old)"

@@ -2,7 +2,7 @@
 
 import ast
 import functools
-import importlib
+import importlib.util
 import inspect
 import re
 import textwrap
@@ -206,6 +206,8 @@ def define(source: str, names: Mapping[str, Any]) -> Callable[..., Any]:
 def _is_in_package(place: str) -> bool:
     module, _, name = f"perceptron_lab.{place}".partition(":")
     try:
+        if not name:  # a whole module need not be loaded, and some are slow
+            return bool(importlib.util.find_spec(module))
         found = functools.reduce(
             getattr, re.findall(r"[^.]+", name), importlib.import_module(module)
         )
