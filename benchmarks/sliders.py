@@ -176,7 +176,10 @@ def slowest_control(explorer: Any) -> float:
 def kernel_rows() -> Iterator[list[str]]:
     for name in explore.__all__:
         make, d = getattr(explore, name), {"plane": 3, "pixels": 64}.get(name, 2)
-        sets = [datasets.noisy(2000, d, noise, margin=0.02) for noise in (0, 0.1)]
+        sets = [
+            datasets.noisy(500 if name == "loss" else 2000, d, noise, margin=0.02)
+            for noise in (0, 0.1)
+        ]
         small = [make(), make(datasets.iris())] if d == 2 and name != "gates" else [make()]
         large = [] if name == "gates" else [make(data) for data in sets]
         long = (
