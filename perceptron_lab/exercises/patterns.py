@@ -31,9 +31,8 @@ def only_when(**conditions: tuple[str, Callable[..., Any]]) -> Observer:
                 for side in (True, False)
             )
             if within and all(within) and len(beyond) > 1 and np.mean(beyond) <= 0.2:
-                return Cause(
-                    name, f"Your function is right when {words}, and goes wrong otherwise."
-                )
+                others = f"{beyond.count(False)} of the {len(beyond)} other cases tried"
+                return Cause(name, f"Your function is right when {words}, and wrong in {others}.")
         return None
 
     return observer

@@ -3,10 +3,12 @@
 import itertools
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from perceptron_lab.exercises.keys import make_key
+from perceptron_lab.exercises.patterns import only_when
 from perceptron_lab.exercises.plain import same
 from tests.answers import EXERCISES, checked, namespace_of
 from tests.exercises.test_definitions import judged
@@ -78,3 +80,9 @@ def test_a_training_loop(right, wrong, words):
 )
 def test_patterns_that_no_slip_lists(body, words):
     assert words in checked("net_input", f"def net_input(x, w, b): return {body}").message
+
+
+def test_a_pattern_counts_its_exceptions():
+    observer = only_when(small=("n is small", lambda n: n < 3))
+    trials = [SimpleNamespace(arguments={"n": n}, is_right=n < 4) for n in range(9)]
+    assert observer(trials).words.endswith("and wrong in 5 of the 6 other cases tried.")
