@@ -67,6 +67,7 @@ class Trial:
     is_right: bool
     changed: bool = False  # it changed an argument, in a part that minds
     is_probe: bool = False
+    is_shown: bool = False  # it is the failure that the feedback ends with
 
 
 Observer = Callable[[Sequence[Trial]], Cause | None]

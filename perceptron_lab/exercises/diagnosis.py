@@ -70,15 +70,17 @@ def _known_slips(key: Key, wrong: list[Trial], returned: list[Trial]) -> list[Ca
         found = next(
             (s for s in _mixtures(key, wrong, returned) if _all_alike(key, s, ordered)), ()
         )
-    causes = [Cause(name, key.messages[name]) for name in found]
-    return causes
+    return [Cause(name, key.messages[name]) for name in found]
 
 
 def preface(key: Key, causes: Sequence[Cause]) -> str:
+    """What is known of a slip is that it gives the same results, and not that the code has it."""
     known = [cause.name for cause in causes if cause.words == key.messages.get(cause.name)]
     if causes and len(known) == len(causes) and set(known) <= set(key.conventions):
         return patterns.ANOTHER_BOOK
-    return "More than one slip is at work." if len(known) > 1 else ""
+    if len(known) > 1:
+        return "Your results fit these slips together, though another cause could give the same."
+    return "Your results fit a known slip." if known else ""
 
 
 def _all_alike(key: Key, slips: Slips, trials: Sequence[Trial], with_changes: bool = False) -> bool:

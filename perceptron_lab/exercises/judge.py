@@ -206,7 +206,7 @@ def _complaint(
     return None
 
 
-def _trials(key: Key, run: Report) -> list[Trial]:
+def _trials(key: Key, run: Report, shown: tuple[int, int]) -> list[Trial]:
     """One for each different case that was tried: the probes, and then the parts in turn."""
     parts = [*enumerate(zip(key.parts, run["parts"], strict=True))]
     parts[:0] = [(len(parts), (key.probes, run.get("probes", [])))] if key.probes else []
@@ -218,11 +218,11 @@ def _trials(key: Key, run: Report) -> list[Trial]:
             got = outcome.get("value")
             error = "" if "value" in outcome else str(outcome.get("error", "timeout"))
             changed = part.keeps_arguments and bool(outcome.get("changed"))
-            if not part.withheld and (changed or str(case) not in trials):
+            if not part.withheld and (changed or (k, i) == shown or str(case) not in trials):
                 arguments = dict(zip(key.parameters, map(unpack, case), strict=False))
                 is_right = not (error or _complaint(key, whole, case, expected, got))
                 facts = arguments, expected, got, error, is_right, changed, part is key.probes
-                trials[str(case)] = Trial((k, i), *facts)
+                trials[str(case)] = Trial((k, i), *facts, is_shown=(k, i) == shown)
     return list(trials.values())
 
 
@@ -230,7 +230,8 @@ def _explain(
     result: Result, key: Key, run: Report, number: int, failure: tuple[int, Complaint]
 ) -> None:
     i, (complaint, plain) = failure
-    part, outcome, trials = key.parts[number], run["parts"][number][i], _trials(key, run)
+    part, outcome = key.parts[number], run["parts"][number][i]
+    trials = _trials(key, run, (number, i))
     arguments = [unpack(argument) for argument in part.cases[i]]
     pairs = zip(key.parameters, arguments, strict=False)
     given = ", ".join(f"{name} = {show(to_plain(value), 200)}" for name, value in pairs)

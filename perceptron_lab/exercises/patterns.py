@@ -38,13 +38,18 @@ def only_when(**conditions: tuple[str, Callable[..., Any]]) -> Observer:
     return observer
 
 
+def first_failure(trials: Sequence[Trial]) -> Trial:
+    (shown,) = (trial for trial in trials if trial.is_shown)
+    return shown
+
+
 def at_first_failure(describe: Callable[..., Cause | None]) -> Observer:
     """`describe` is given the smallest wrong result, and then its case's arguments. Its words end
     a sentence that keeps them to that case.
     """
 
     def observer(trials: Sequence[Trial]) -> Cause | None:
-        first = next(trial for trial in trials if not trial.is_right or trial.error)
+        first = first_failure(trials)
         cause = None if first.error else describe(first.got, *first.arguments.values())
         return cause and Cause(cause.name, f"In the case below, {cause.words}")
 

@@ -86,3 +86,19 @@ def test_a_pattern_counts_its_exceptions():
     observer = only_when(small=("n is small", lambda n: n < 3))
     trials = [SimpleNamespace(arguments={"n": n}, is_right=n < 4) for n in range(9)]
     assert observer(trials).words.endswith("and wrong in 5 of the 6 other cases tried.")
+
+
+def test_a_step_is_described_at_the_case_that_is_shown():
+    answer = EXERCISES["signed_update"].solution_source.replace("(np.dot(w, x) + b)", "w @ x + b")
+    message = checked("signed_update", answer).message
+    z, x, w, b = re.search(
+        r"with z = (\S+)\. .* For x = (.*), y = \d, w = (.*), b = (\S+) I exp", message
+    ).groups()
+    assert float(z) == sum(p * q for p, q in zip(eval(x), eval(w), strict=True)) + float(b)
+
+
+def test_a_slip_in_a_mixture_calls_nothing_else_right():
+    answer = "def predict(x, w, b): return int(x[:2] @ w[:2] + b >= 0)"
+    result = checked("predict", answer)
+    assert set(result.causes) == {"fires_at_zero", "two_features"}
+    assert result.message.startswith("Your results fit these") and "works" not in result.message

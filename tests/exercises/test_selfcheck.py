@@ -15,8 +15,8 @@ def impatient(monkeypatch):
 def test_a_misconception_is_named_with_the_smallest_input():
     result = checked("update", EXERCISES["update"].wrong_source("bias_fixed"))
     assert result.message == (
-        "The bias never changes. For x = [1, 0], y = 1, w = [0, 0], b = 0, rate = 1 "
-        "I expected b = 1 and got 0."
+        "Your results fit a known slip. The bias never changes. "
+        "For x = [1, 0], y = 1, w = [0, 0], b = 0, rate = 1 I expected b = 1 and got 0."
     )
     assert "expected: w = [1, 0], b = 1\n  got: w = [1, 0], b = 0" in repr(result)
     assert 'src="data:image/svg+xml' in result._repr_html_()

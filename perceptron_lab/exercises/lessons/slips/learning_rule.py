@@ -8,7 +8,7 @@ import numpy as np
 from ....learning import train
 from ....separability import separability
 from ...definition import Cause, Trial
-from ...patterns import at_first_failure, only_when
+from ...patterns import at_first_failure, first_failure, only_when
 from ...plain import numbers, same, show
 from .shared import OFF_TIES, TWO_FEATURES, Slips, at_start, convention, of_ties, of_z, slip
 
@@ -122,10 +122,10 @@ def _changes(w: Any, b: float, x: Any, due: Any, got: Any) -> str:
 
 
 def _one_update(trials: Sequence[Trial]) -> Cause | None:
-    trial = next(trial for trial in trials if not trial.is_right)
+    trial = first_failure(trials)
     x, y, w, b, *_ = trial.arguments.values()
     z, changes = float(w @ x + b), _changes(w, b, x, trial.expected, trial.got)
-    return Cause("other_step", f"Take a point of class {y} with z = {show(z)}. {changes}")
+    return Cause("other_step", f"The point below is of class {y}, with z = {show(z)}. {changes}")
 
 
 def _is_mistake(x: Any, y: int, w: Any, b: float, **_: Any) -> bool:
@@ -149,8 +149,7 @@ UPDATE: dict[str, Any] = {
     "misconceptions": {
         **_of_the_rule("y"),
         "two_weights": slip(
-            "Your function works for two features, and leaves the third weight and any after it "
-            "unchanged.",
+            "Only two weights move. The third and any after it are left unchanged.",
             "error * x",
             "error * x * (np.arange(len(x)) < 2)",
         ),
@@ -252,8 +251,7 @@ TRAIN_LOOP: dict[str, Any] = {
             "b, True",
         ),
         "count_never_reset": slip(
-            "Your weights are right, but a clean epoch is never noticed. Does the count of "
-            "mistakes start from 0 in each epoch?",
+            "A clean epoch goes unnoticed. Does the count of mistakes start from 0 in each epoch?",
             CLEAN,
             "False",
         ),

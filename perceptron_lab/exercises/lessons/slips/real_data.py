@@ -169,12 +169,12 @@ BEST = "np.argmax(scores)"
 POCKET: dict[str, Any] = {
     "misconceptions": {
         "last": slip(
-            "Your result is always the last row, but the rule can leave its best weights behind. "
-            "Is the best score so far kept up to date?",
+            "Your result is the last row, but the rule can leave its best weights behind. Is the "
+            "best score so far kept up to date?",
             BEST,
             "-1",
         ),
-        "first": slip("Your result is always the first row.", BEST, "0"),
+        "first": slip("Your result is the first row.", BEST, "0"),
         "latest_best": slip(
             "Among equally good rows it keeps the latest. Swap only for a strictly better one.",
             BEST,
@@ -224,7 +224,7 @@ AVERAGED: dict[str, Any] = {
             "len(path)",
         ),
         "not_divided": slip(
-            "This sum draws the right boundary, but a mean is divided by the number of visits.",
+            "Your result is a sum. A mean is divided by the number of visits.",
             TOTAL,
             "1",
         ),

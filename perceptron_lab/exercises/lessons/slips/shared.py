@@ -32,7 +32,7 @@ def of_z(dot: str = "np.dot(w, x)", plus: str = " + b", x: str = "x") -> Slips:
             dot + " + len(w)" + plus.replace("+", "*"),
         ),
         "two_features": slip(
-            "Your function works for two features, and its z ignores the third and any after it.",
+            "Your z uses only two features, and ignores the third and any after it.",
             dot,
             f"np.dot({x}[..., :2], w[:2])",
         ),

@@ -82,6 +82,12 @@ KERNEL_COUNTS: dict[str, Any] = {
             "return counts",
             "return counts * s",
         ),
+        "class_0_never_counted": slip(
+            "No mistake is counted on a point of class 0. Does each count vote with the sign of "
+            "its own point?",
+            "+= 1",
+            "+= y[j]",
+        ),
         "at_most_one": slip(
             "No count goes above 1. A point can be wrong in many epochs.", "+= 1", "= 1"
         ),
@@ -162,7 +168,7 @@ HONEST_EXPERIMENT: dict[str, Any] = {
             "    best = beyond.KernelPerceptron(*both, best.width)\n    return",
         ),
         "last_model": slip(
-            "The width is right, but the scores are those of the last model that was trained.",
+            "The scores are those of the last model that was trained, and not the chosen one.",
             "return best.width,",
             "chosen, best = best, models[-1]\n    return chosen.width,",
         ),
