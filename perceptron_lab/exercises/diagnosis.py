@@ -122,10 +122,14 @@ def _rank(places: tuple[int, ...]) -> int:
 
 
 def _shared(theirs: Any, ours: Any) -> float:
-    """The share of two results' items that are the same."""
+    """The share of two results' items that are the same, and a little for numbers that are near."""
     if isinstance(theirs, list) and isinstance(ours, list) and ours:
-        return sum(map(same, theirs, ours)) / len(ours)
-    return same(theirs, ours)
+        return sum(map(_shared, theirs, ours)) / len(ours)
+    if same(theirs, ours):
+        return 1
+    if isinstance(theirs, float) and isinstance(ours, float) and math.isfinite(theirs - ours):
+        return (1 - abs(theirs - ours) / (abs(theirs) + abs(ours))) / 10
+    return 0
 
 
 def _only_rounding(key: Key, trials: Sequence[Trial]) -> bool:

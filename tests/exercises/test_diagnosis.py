@@ -41,7 +41,9 @@ def test_two_slips_together_are_named_rightly_or_not_at_all(name):
         result = judged(key, namespace_of(source)[name])
         slips = tuple(n for n, words in result.causes.items() if words == key.messages.get(n))
         named.append(bool(slips))
-        for place in [(0, i) for i in range(len(other.parts[0].cases))] if slips else ():
+        if set(slips) <= set(pair):  # one of the two may hide the other
+            continue
+        for place in [(0, i) for i in range(len(other.parts[0].cases))]:
             theirs, ours = (other.mimic(each, place).get("value") for each in (slips, pair))
             assert same(theirs, ours), (pair, slips)
     assert sum(named) > 0.7 * len(named)
@@ -89,7 +91,7 @@ def test_a_pattern_counts_its_exceptions():
 
 
 def test_a_step_is_described_at_the_case_that_is_shown():
-    answer = EXERCISES["signed_update"].solution_source.replace("(np.dot(w, x) + b)", "w @ x + b")
+    answer = EXERCISES["signed_update"].solution_source.replace("x) + b)", "x) - 3 * b)")
     message = checked("signed_update", answer).message
     z, x, w, b = re.search(
         r"with z = (\S+)\. .* For x = (.*), y = \d, w = (.*), b = (\S+) I exp", message

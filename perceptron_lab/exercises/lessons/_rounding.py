@@ -12,7 +12,7 @@ from ..plain import TOLERANCE
 
 Unit = tuple[Floats, float]  # w and b
 BLAME_ROUNDING = (
-    "It fails only because rounding moves z off 0: without rounding it would be right. "
+    "This case fails only because rounding moves z off 0: without rounding it would be right. "
     "Use numbers that floats hold exactly, such as whole numbers and halves."
 )
 

@@ -73,13 +73,17 @@ GAMMA_AND_R = {
         "Your R is the mean length. R must cover every point.", ".max()", ".mean()"
     ),
 }
+# With a point of class 0, labels used as signs give γ = 0 every time, and so could anything else.
+ONE_CLASS = [(np.array([[2.0], [3]]), np.array([1, 1]), np.array([4.0]), -3)]
 MARGIN_AND_RADIUS: dict[str, Any] = {
+    "probes": ONE_CLASS,
     "misconceptions": GAMMA_AND_R,
     "observers": [only_when(**TWO_FEATURES, **NO_BIAS)],
 }
 
 BOUND = "(R / gamma) ** 2"
 MISTAKE_BOUND: dict[str, Any] = {
+    "probes": ONE_CLASS,
     "misconceptions": {
         "radius_assumed_1": slip(
             "Your result is 1/γ², which is the bound only when no point is longer than 1.",
@@ -98,6 +102,11 @@ MISTAKE_BOUND: dict[str, Any] = {
         "only_gamma_squared": slip("Your result is R/γ². R is squared too.", BOUND, "R / gamma**2"),
         "only_radius_squared": slip(
             "Your result is R²/γ. γ is squared too.", BOUND, "R**2 / gamma"
+        ),
+        "gamma_cancels": slip(
+            "Your result is R² alone, as R * R / γ * γ is. Are there brackets round γ²?",
+            BOUND,
+            "R**2",
         ),
         "product": slip(
             "Your result is R² times γ², and should be divided by it.", "R / gamma", "R * gamma"

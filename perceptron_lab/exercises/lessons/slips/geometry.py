@@ -95,7 +95,7 @@ SIGNED_DISTANCE: dict[str, Any] = {
             " + b / np.linalg.norm(w))",
         ),
         "bias_not_divided": slip(
-            "Your result is w·x/‖w‖ + b. The bias is divided too.",
+            "Your result is w·x/‖w‖ + b. The bias should be divided too.",
             " + b) / np.linalg.norm(w)",
             " / np.linalg.norm(w) + b)",
         ),
@@ -186,12 +186,6 @@ GEOMETRIC_MARGIN: dict[str, Any] = {
             "worst.",
             "np.min(",
             "(lambda v: [*v[v < 0], v.min()][0])(",
-        ),
-        "never_positive": slip(
-            "Your result is 0 wherever the margin is positive, as when a running minimum starts at "
-            "0.",
-            "np.min(",
-            "(lambda v: min(0, *v))(",
         ),
         "whole_band": slip(
             "Your result is twice the margin. Some books mean the width of the whole band; here it "

@@ -406,6 +406,11 @@ SIGNED_UPDATE: dict[str, Any] = {
             "<= 0",
             "< 1e-9 * y",
         ),
+        "bias_unsigned": slip(
+            "Your test is of s·(w·x) + b. The sign multiplies the whole of z, the bias too.",
+            "s * (np",
+            "(s * np",
+        ),
         "bias_fixed": slip("The bias never changes.", "b + s", "b"),
         "bias_reversed": slip("The bias moves the wrong way.", "b + s", "b - s"),
         "label_on_bias": slip(

@@ -64,6 +64,11 @@ STANDARDISE: dict[str, Any] = {
             DIVISOR,
             "(spread + 1)",
         ),
+        "at_least_one": slip(
+            "A spread below 1 counts as 1. Only a spread of 0 should change.",
+            "spread == 0",
+            "spread < 1",
+        ),
         "sample_spread": slip(
             "Your spread divides by n − 1. Use np.std as it comes, which divides by n.",
             "std(axis=0)",
@@ -142,6 +147,16 @@ ACCURACY: dict[str, Any] = {
             "The count is divided by the number of features, and not of points.",
             "np.mean(",
             "1 / len(w) * np.sum(",
+        ),
+        "by_entries": slip(
+            "The count is divided by the number of entries of X, and not of its rows.",
+            "np.mean(",
+            "1 / X.size * np.sum(",
+        ),
+        "stops_at_first": slip(
+            "The count stops after the first point. Is there a return inside a loop?",
+            "np.mean(",
+            "(lambda right: right[0] / len(X))(",
         ),
         "first_only": at_start("Only the first point counts.", "X, y = X[:1], y[:1]"),
         "last_only": at_start("Only the last point counts.", "X, y = X[-1:], y[-1:]"),

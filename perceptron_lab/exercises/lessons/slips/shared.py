@@ -116,6 +116,11 @@ def of_the_least(what: str) -> Slips:
             f"Your result is the greatest {what}, and not the least.", "np.min(", "np.max("
         ),
         "mean": slip(f"Your result is the mean {what}, and not the least.", "np.min(", "np.mean("),
+        "never_positive": slip(
+            f"The least {what} is never above 0, as when a running least starts from 0.",
+            "np.min(",
+            "(lambda v: np.min(v, initial=0))(",
+        ),
         "first_only": slip(
             f"Only the first point's {what} counts.", "np.min(", "(lambda v: v[0])("
         ),

@@ -88,6 +88,14 @@ KERNEL_COUNTS: dict[str, Any] = {
             "+= 1",
             "+= y[j]",
         ),
+        "batch": convention(
+            "Every z is found from the counts at the start of the epoch, which is the batch rule "
+            "of some books. Here each mistake counts at once.",
+            "for j in",
+            "before = counts.copy()\n        for j in",
+            "counts * s,",
+            "before * s,",
+        ),
         "at_most_one": slip(
             "No count goes above 1. A point can be wrong in many epochs.", "+= 1", "= 1"
         ),

@@ -272,7 +272,7 @@ def _levels(off: float, on: float) -> tuple[Any, Any]:
 XOR_NETWORK: dict[str, Any] = {
     "misconceptions": {
         "zero_one_only": slip(
-            "Your thresholds suit inputs of 0 and 1 only. Work them out from off and on.",
+            "Your thresholds are those for inputs of 0 and 1. Work them out from off and on.",
             "[-1.5 * off - 0.5 * on, -0.5 * off - 1.5 * on]",
             "[-0.5, -1.5]",
         ),
