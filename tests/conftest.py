@@ -1,8 +1,12 @@
 import os
+import signal
 import sys
 from importlib.util import find_spec
 
 import pytest
+
+# A shell's background job ignores Ctrl-C, and the tests that press it would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
