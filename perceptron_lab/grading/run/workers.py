@@ -3,6 +3,7 @@
 import concurrent.futures as futures
 import contextlib
 import functools
+import math
 import multiprocessing
 import os
 import signal
@@ -15,6 +16,7 @@ from typing import Any
 
 import psutil
 
+from ..._numerics.engine import Engine
 from ...exercises.syllabus import Selection
 from ..collect.files import close_archives, digest
 from ..folder import Folder
@@ -72,6 +74,7 @@ def _start(settings: Settings, stamp: str, next_core: Any) -> None:
     global _given
     _given = settings, stamp
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides when to stop
+    Engine.numpy_seconds = -math.inf  # judging trains on little data, and never repays numba
     if next_core and CAN_FORK:  # a worker and its children take turns, soonest on one core
         with next_core.get_lock():
             os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[next_core.value]])
