@@ -111,7 +111,8 @@ class Sandbox(contextlib.ExitStack):
             self.forget()
             raise Breakdown(f"the process that runs notebooks failed ({error})") from None
         with contextlib.suppress(OSError, RecursionError):  # only an empty home is used again
-            for path in (home / "scratch").iterdir():
+            # Writing over a file makes some file systems wait for the disk, so those go too.
+            for path in (home / "job", home / "said", *(home / "scratch").iterdir()):
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
             self._home = home
         if not messages or (code == -9 and not stop and "done" not in messages[-1]):
