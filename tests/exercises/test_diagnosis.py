@@ -41,9 +41,7 @@ def test_two_slips_together_are_named_rightly_or_not_at_all(name):
         result = judged(key, namespace_of(source)[name])
         slips = tuple(n for n, words in result.causes.items() if words == key.messages.get(n))
         named.append(bool(slips))
-        if set(slips) <= set(pair):  # one of the two may hide the other
-            continue
-        for place in [(0, i) for i in range(len(other.parts[0].cases))]:
+        for place in [(0, i) for i in range(len(other.parts[0].cases))] if slips else ():
             theirs, ours = (other.mimic(each, place).get("value") for each in (slips, pair))
             assert same(theirs, ours), (pair, slips)
     assert sum(named) > 0.7 * len(named)

@@ -74,7 +74,10 @@ GAMMA_AND_R = {
     ),
 }
 # With a point of class 0, labels used as signs give γ = 0 every time, and so could anything else.
-ONE_CLASS = [(np.array([[2.0], [3]]), np.array([1, 1]), np.array([4.0]), -3)]
+# In the second, only the bias puts a point on its own side, so a z without one makes γ negative.
+ONE_CLASS = [
+    (np.array([[x], [3]]), np.array([1, 1]), np.array([4.0]), b) for x, b in [(2.0, -3), (-0.5, 3)]
+]
 MARGIN_AND_RADIUS: dict[str, Any] = {
     "probes": ONE_CLASS,
     "misconceptions": GAMMA_AND_R,
